@@ -115,8 +115,8 @@ EXERCISES = [
         id="third-model-1-e-step",
         answer=[["49/82", "33/82"], ["7/29", "22/29"]],
         hints=(
-            "You need four entries of the last table: the rows *the* and *dog*, in the columns "
-            "*el* and *perro*.",
+            "Take one Spanish word at a time, and compare the probabilities with which its two "
+            "possible sources emit it.",
             "For *el*, the two emissions are 7/11 and 3/7. Divide each by their sum.",
         ),
         working="For *el*, the emissions 7/11 and 3/7 are 49/77 and 33/77, so the shares are "

@@ -301,7 +301,7 @@ EXERCISES = [
             "A matrix has a row for each entry of the vector that multiplies it, and a column for "
             "each entry of the result. Does any shape depend on the sentence?",
         ),
-        working=r"$W$ is $50 \times 10$, $U$ is $10 \times 10$ and $W_\text{out}$ is $10 \times "
+        working=r"$W$ is $50 \times 10$, $U$ is $10 \times 10$ and $W^\text{out}$ is $10 \times "
         r"50$. With 10 and 50 biases, that makes $500 + 100 + 500 + 10 + 50 = 1{,}160$, whatever "
         "the length of the sentence.",
         mistakes=[

@@ -184,7 +184,7 @@ EXERCISES = [
             r"Both need $\beta_2(\text{C})$: the two ways to go on from C at the second word, each "
             "a step's factor times the factor of the cell that it enters.",
             r"$\gamma$ is past times future. $\xi$ is past times step times cell times future. "
-            "Divide each by the $Z$ of the last exercise.",
+            "Divide each by $Z$, which the forward values give.",
         ),
         working=r"$\beta_2(\text{C}) = 2 \times 3 + 6 \times 1 = 12$, $\alpha_2(\text{C}) = 50$ "
         r"and $Z = 880$. So $\gamma_2(\text{C}) = 50 \times 12 / 880 = 0.682$, and "
