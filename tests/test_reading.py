@@ -94,10 +94,21 @@ def test_a_comma_is_read_in_the_way_that_fits_or_else_called_ambiguous():
         "[B, C, A, A]",
         "START B C A A END",
         "w/B x/C y/A z/A",
+        'list("BCAA")',
+        "answer = tuple('BCAA')  # from the last pointer",
+        '"B C A A".split()',
+        'np.array("B,C,A,A".split(","))',
     ],
 )
 def test_a_path_in_any_form(typed):
     assert check("follow-the-pointers", typed)
+
+
+@pytest.mark.parametrize(
+    ("id", "letters"), [("follow-the-pointers", "BCAB"), ("split-a-new-word", "training")]
+)
+def test_a_wrong_path_typed_as_python_gets_the_reply_that_its_value_gets(id, letters):
+    assert check_source(id, f'list("{letters}")') == check(id, list(letters))
 
 
 def test_a_zero_for_the_tag_o_is_pointed_out():

@@ -9,6 +9,8 @@ from markovlib.exercises.checker.guesses import REVERSED
 from markovlib.exercises.checker.values import Value
 
 LABEL = re.compile(r"""[^\s,;→⇒|'"“”‘’`()\[\]]+""")
+LETTERS = re.compile(r"""\b(?:list|tuple)\(\s*(["'])(.*?)\1\s*\)""")  # list("BCA")
+PYTHON = re.compile(r"\b(?:list|tuple|(?:np\.)?array)(?=\()|\.split\(.*?\)|#.*")
 FIRST, LAST = ("<s>", "start"), ("</s>", "end")
 
 
@@ -60,10 +62,15 @@ class Path(Value):
 
 def _words(answer: Any) -> list[str]:
     if isinstance(answer, str):
-        return LABEL.findall(re.sub(r"[-=]+>|\bthen\b", " ", answer.casefold()))
+        return LABEL.findall(re.sub(r"[-=]+>|\bthen\b", " ", _without_python(answer).casefold()))
     if not isinstance(answer, Iterable):
         raise Unreadable("Give a list of labels, or one string with spaces between them.")
     return [str(item[-1] if isinstance(item, tuple) else item).casefold() for item in answer]
+
+
+def _without_python(text: str) -> str:
+    """The page has a plain field, but a reader may type there what they would in a notebook."""
+    return PYTHON.sub(" ", LETTERS.sub(lambda call: " ".join(call[2]), text))
 
 
 def _unique(start: str, known: set[str]) -> str:
