@@ -1,4 +1,4 @@
-"""A progress line for training that takes more than a moment."""
+"""A progress line for work that takes more than a moment."""
 
 import os
 import sys
@@ -11,8 +11,8 @@ INTERVAL = 0.5  # seconds between updates
 
 
 @contextmanager
-def progress(label: str, total: int) -> Iterator[Callable[[], None]]:
-    """Yield a function to call after each of `total` steps. `MARKOVLIB_QUIET=1` hides the line."""
+def progress(label: str, total: int | None = None) -> Iterator[Callable[[], None]]:
+    """Yield a function to call after each step. `MARKOVLIB_QUIET=1` hides the line."""
     done, line, began = 0, "", time.monotonic()
     due = began + PATIENCE
 
@@ -21,9 +21,11 @@ def progress(label: str, total: int) -> Iterator[Callable[[], None]]:
         done += 1
         now = time.monotonic()
         if now >= due and not os.environ.get("MARKOVLIB_QUIET"):
-            left = _roughly((now - began) / done * (total - done))
-            line = f"{label}: {done:,} of {total:,}, about {left} to go".ljust(len(line))
-            due = now + INTERVAL
+            text = f"{label}: {done:,}"
+            if total:
+                left = _roughly((now - began) / done * (total - done))
+                text += f" of {total:,}, about {left} to go"
+            line, due = text.ljust(len(line)), now + INTERVAL
             print(f"\r{line}", end="", file=sys.stderr, flush=True)
 
     try:

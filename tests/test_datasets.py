@@ -78,7 +78,7 @@ def test_a_slow_download_shows_its_progress(server, monkeypatch, capsys):
     monkeypatch.delenv("MARKOVLIB_QUIET")
     monkeypatch.setattr(progress, "PATIENCE", 0)
     cache.download()
-    assert "Downloading a.txt, in kB: 1" in capsys.readouterr().err
+    assert "Downloading a.txt, in kB: 1\r" in capsys.readouterr().err
 
 
 def test_a_damaged_copy_is_replaced(server):

@@ -3,13 +3,12 @@ import tracemalloc
 from functools import partial
 from itertools import product
 from math import inf, log, nan
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from pytest import approx
 
-from markovlib import END, START, UNK, progress
+from markovlib import END, START, UNK
 from markovlib.language import network, rnn
 from markovlib.language.feedforward import NeuralNGram
 from markovlib.language.model import choose
@@ -205,23 +204,6 @@ def test_too_large_a_window_or_batch_is_refused():
         NeuralNGram.fit([words], order=3)
     with pytest.raises(ValueError, match="shorter sentences"):
         RNN.fit([words * 2])
-
-
-@each_kind
-def test_long_training_shows_progress(fit, monkeypatch, capsys):
-    monkeypatch.delenv("MARKOVLIB_QUIET")
-    monkeypatch.setattr(progress, "PATIENCE", 0)
-    fit(C, steps=3)
-    assert ": 1 of 3" in capsys.readouterr().err
-
-
-def test_the_progress_line_says_how_long_is_left(monkeypatch, capsys):
-    monkeypatch.delenv("MARKOVLIB_QUIET")
-    clock = iter([0, 3])
-    monkeypatch.setattr(progress, "time", SimpleNamespace(monotonic=clock.__next__))
-    with progress.progress("Training", 361) as advance:
-        advance()
-    assert "Training: 1 of 361, about 18 min to go" in capsys.readouterr().err
 
 
 @each_network

@@ -57,7 +57,7 @@ def _download(url: str, path: str, store: object) -> None:
 
     os.remove(path)  # a temporary file is private to its owner, and one made afresh is not
     label = f"Downloading {url.rpartition('/')[2]}, in kB"
-    with open(path, "xb") as file, progress(label, 0) as advance:  # servers often give no total
+    with open(path, "xb") as file, progress(label) as advance:  # servers often give no total
         bar = SimpleNamespace(update=lambda _: advance(), reset=advance, close=advance)
         pooch.HTTPDownloader(progressbar=bar, chunk_size=1000)(url, file, store)
 
