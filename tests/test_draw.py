@@ -81,6 +81,17 @@ def test_a_trellis_reads_a_labelled_table_by_its_labels():
     assert draw.trellis(["x", "y"], ["b", "a"], FRAME) == by_hand
 
 
+def test_a_path_and_the_labels_of_arrows_may_be_arrays():
+    for drawing in (lambda *args: draw.trellis(*args[:2], path=args[2]), draw.unrolled):
+        assert drawing(["x", "y"], [0, 1], np.array([1, 0])) == drawing(["x", "y"], [0, 1], [1, 0])
+
+
+def test_tiny_values_fill_the_axis_as_large_ones_do():
+    tiny, large = (ElementTree.fromstring(draw.lines([y, 3 * y]).svg) for y in (1e-12, 1e12))
+    assert tiny.findall("{*}polyline")[-1].attrib == large.findall("{*}polyline")[-1].attrib
+    assert "3×10⁻¹²" in tiny.itertext()
+
+
 def test_every_line_level_and_span_is_drawn_and_named():
     names = [[f"{kind} {i}" for i in range(7)] for kind in ("line", "level", "span")]
     figure = draw.lines(
@@ -108,7 +119,9 @@ def test_every_line_level_and_span_is_drawn_and_named():
         (lambda: draw.trellis(["x"], ["a", "b"], [[1], [2]]), "a row for each word"),
         (lambda: draw.trellis(["x"], ["a"], path=["c"]), "'c', which is not one of"),
         (lambda: draw.unrolled(["a"], ["x", "y"]), "give 1 symbols"),
+        (lambda: draw.unrolled(["a", "b"], ["x", "y"], [0.5]), "a label for each state"),
         (lambda: draw.network([2, 3]), "Name each layer"),
+        (lambda: draw.network({}), "number of layers"),
         (lambda: SHOWN["bars"].save("bars.png"), "with .svg"),
     ],
 )

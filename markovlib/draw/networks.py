@@ -17,6 +17,7 @@ def network(
     """
     if not (isinstance(layers, Mapping) and all(isinstance(u, Sized) for u in layers.values())):
         raise TypeError('Name each layer and its units: {"input": ["a", "b"], "output": range(3)}.')
+    as_count(len(layers), "The number of layers", 1)
     for title, units in layers.items():
         as_count(len(units), f"The number of units in {title!r}", 1, MAX_DRAWN_STATES)
     pitch = max(300 / max(len(layers) - 1, 1), *(text_width(title) + 10 for title in layers))

@@ -151,7 +151,9 @@ class _Axis:
     def __init__(self, values: Floats, length: float, log: bool, tight: bool, whole: bool = False):
         self.length, self.log = length, log
         usable = [u for u in map(self._scaled, values) if math.isfinite(u)] or [0.0]
-        low, high = round(min(usable), 9), round(max(usable), 9)
+        size = np.clip(max(map(abs, usable)), 1e-290, 1)
+        places = 9 - math.ceil(math.log10(size))  # later decimals are noise
+        low, high = round(min(usable), places), round(max(usable), places)
         high += high == low
         whole = whole or log or (_are_whole(values) and high - low > 1)
         rough = max((high - low) / 6, whole)
@@ -159,7 +161,7 @@ class _Axis:
         step = next(m * unit for m in (1, 2, 5, 10) if m * unit >= rough * 0.999)
         first, last = math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9)
         self.low, self.high = (low, high) if tight or log else (first * step, last * step)
-        marks = [round(i * step, 12) for i in range(first, last + 1)]
+        marks = [round(i * step, places + 3) for i in range(first, last + 1)]
         if log:
             between = (1, 2, 5) if high - low < 2.5 else (1,)
             marks = [m * 10**power for power in marks for m in between]

@@ -31,6 +31,7 @@ def trellis(
     """
     n = as_count(len(states), "The number of states to draw", 1, MAX_DRAWN_STATES)
     as_count(len(words), "The number of words to draw", 1, MAX_DRAWN_STATES)
+    path = list(path)
     values, back = (_by_cell(table, len(words), states) for table in (values, back))
     if unknown := [state for state in path if state not in list(states)]:
         raise ValueError(f"The path has {unknown[0]!r}, which is not one of {list(states)}.")
@@ -85,8 +86,11 @@ def unrolled(
     The labels in `transitions` go on the arrow into each state, and `emissions` on those down.
     """
     as_count(len(states), "The number of states to draw", 1, MAX_DRAWN_STATES)
+    transitions, emissions = list(transitions), list(emissions)
     if len(states) != len(symbols):
         raise ValueError(f"There are {len(states)} states, so give {len(states)} symbols.")
+    if any(0 < len(labels) < len(states) for labels in (transitions, emissions)):
+        raise ValueError('Give a label for each state, or none. Write "" for a bare arrow.')
     width = max(text_width(label) for label in (*states, *symbols)) + 20
     gap = max([40, *(text_width(label, 13) + 16 for label in transitions)])
     canvas = Canvas()
