@@ -2,19 +2,10 @@
 
 from collections.abc import Iterable
 from itertools import chain
-from typing import NamedTuple
 
 import numpy as np
 
 from markovlib.probability import Floats, Ints
-
-
-class Tables(NamedTuple):
-    """An HMM's tables of counts, for K states and V symbols."""
-
-    start: Floats  # K
-    steps: Floats  # K × (K + 1): the transitions, and then the stop column
-    emissions: Floats  # K × V
 
 
 def count_steps(paths: Iterable[Iterable[int]], K: int) -> Floats:
@@ -27,11 +18,10 @@ def count_steps(paths: Iterable[Iterable[int]], K: int) -> Floats:
     return _count_pairs(states[:-1], states[1:], (K + 1, K + 1))
 
 
-def observed_counts(sentences: list[list[int]], paths: list[list[int]], K: int, V: int) -> Tables:
-    """Count in sentences and their paths, given as the numbers of the words and of the states."""
+def count_emissions(sentences: list[list[int]], paths: list[list[int]], K: int, V: int) -> Floats:
+    """How often state j emits word w."""
     states, words = (np.fromiter(chain(*lists), np.int64) for lists in (paths, sentences))
-    steps = count_steps(paths, K)
-    return Tables(steps[K, :K], steps[:K], _count_pairs(states, words, (K, V)))
+    return _count_pairs(states, words, (K, V))
 
 
 def normalised(counts: Floats, old: Floats) -> Floats:

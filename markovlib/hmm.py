@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from markovlib import estimation, trellis
+from markovlib import trellis
 from markovlib.checks import (
     as_corpus,
     as_count,
@@ -21,6 +21,7 @@ from markovlib.checks import (
     seeded,
     unzip,
 )
+from markovlib.estimation import count_emissions, count_steps, normalised
 from markovlib.hidden import HiddenChain, Path, Piece, Run
 from markovlib.limits import MAX_PATHS, require_cells
 from markovlib.probability import Floats, Ints, log, sample_index, uniform
@@ -81,21 +82,20 @@ class HMM(HiddenChain[list[Label]]):
         P  0/1    1/1  0/1
         """
         k = as_real(k, "k", lambda k: k >= 0, "at least 0")
-        sentences, paths = unzip(tagged)
-        states, symbols = index(chain(*paths)), index(chain(*sentences, [UNK] if k else []))
-        K = len(states)
-        require_cells(K, max(K, len(symbols)), "The table of emissions or transitions")
-        start, steps, emitted = estimation.observed_counts(
-            numbered(sentences, symbols), numbered(paths, states), K, len(symbols)
-        )
-        visits, totals = steps.sum(axis=1), (emitted + k).sum(axis=1)
+        sentences, tags = unzip(tagged)
+        states, symbols = index(chain(*tags)), index(chain(*sentences, [UNK] if k else []))
+        K, V, paths = len(states), len(symbols), numbered(tags, states)
+        require_cells(K, max(K, V), "The table of emissions or transitions")
+        steps = count_steps(paths, K)
+        emitted = count_emissions(numbered(sentences, symbols), paths, K, V) + k
+        visits, totals = steps[:K].sum(axis=1), emitted.sum(axis=1)
         return cls(
             states,
             symbols,
-            Table(start / len(paths), states, totals=len(paths)),
-            Table(steps[:, :K] / visits[:, None], states, states, totals=visits),
-            Table((emitted + k) / totals[:, None], states, symbols, totals=totals),
-            Table(steps[:, K] / visits, states, totals=visits),
+            Table(steps[K, :K] / len(paths), states, totals=len(paths)),
+            Table(steps[:K, :K] / visits[:, None], states, states, totals=visits),
+            Table(emitted / totals[:, None], states, symbols, totals=totals),
+            Table(steps[:K, K] / visits, states, totals=visits),
         )
 
     @classmethod
@@ -128,9 +128,9 @@ class HMM(HiddenChain[list[Label]]):
             raise ValueError(f"{unknown[0]!r} is not one of the states {list(self.states)}.")
         if not words:
             return self._empty_path(end)
-        s = list(map(self.states.index, path))
+        numbers = np.fromiter(map(self.states.index, path), np.int64)
         scores, transitions, _ = self._logs(self._piece(words), end)
-        return Path(path, float(scores[s, range(len(s))].sum() + transitions[s[:-1], s[1:]].sum()))
+        return Path(path, trellis.path_score(scores, transitions, numbers))
 
     def paths(self, words: Iterable[Label], end: bool = True) -> list[Path]:
         """Every path, by enumeration."""
@@ -213,7 +213,7 @@ class HMM(HiddenChain[list[Label]]):
     def _refitted(
         self, start: Floats, A: Floats, stop: Floats | None, counts: Floats, data: list[Piece]
     ) -> Self:
-        emissions = estimation.normalised(counts, old=self.emissions.values)
+        emissions = normalised(counts, old=self.emissions.values)
         return type(self)(self.states, self.symbols, start, A, emissions, stop)
 
     def _emit_alike(self) -> bool:

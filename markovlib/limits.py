@@ -16,7 +16,7 @@ def require_cells(rows: int, columns: int, what: str) -> None:
     if rows * columns > MAX_CELLS:
         raise ValueError(
             f"{what} would hold {rows:,} × {columns:,} numbers, but the limit is {MAX_CELLS:,}. "
-            f"Use a smaller vocabulary, for example by replacing rare words with ml.UNK."
+            "Use a smaller vocabulary, for example by replacing rare words with ml.UNK."
         )
 
 

@@ -83,6 +83,11 @@ def first_best(scores: Floats) -> Ints:
     return _tied_for_best(scores).argmax(axis=0)
 
 
+def path_score(scores: Floats, transitions: Floats, path: Ints) -> float:
+    """The sum of the cells and of the steps of one sentence's path."""
+    return float(scores[path, np.arange(len(path))].sum() + transitions[path[:-1], path[1:]].sum())
+
+
 def log_totals(alpha: Floats, batch: Batch) -> Floats:
     """For each sentence, log Σ_j α_T(j)."""
     return np.logaddexp.reduce(alpha[:, batch.last], axis=0)

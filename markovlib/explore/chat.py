@@ -2,6 +2,7 @@
 
 from markovlib import draw
 from markovlib.corpus.tokenizer import tokenize
+from markovlib.draw.svg import colour
 from markovlib.markup import Markup, tag
 from markovlib.tagging.assistant import Reply
 from markovlib.tagging.dialogue import Dialogue
@@ -11,8 +12,8 @@ MAX_TURNS = 40
 
 BUBBLE = "max-width:85%;padding:.45em .85em;border-radius:1em;overflow-wrap:anywhere;"
 SPEAKERS = {
-    "you": "align-self:end;color:var(--ml-paper,#ffffff);background:var(--ml-blue,#0069a8)",
-    "bot": "align-self:start;color:var(--ml-ink,#1d2630);background:var(--ml-wash,#f1f4f7)",
+    "you": f"align-self:end;color:{colour('paper')};background:{colour('blue')}",
+    "bot": f"align-self:start;color:{colour('ink')};background:{colour('wash')}",
 }
 
 

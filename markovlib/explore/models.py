@@ -1,4 +1,4 @@
-"""Models that the browser cannot fit: the book's build fits them, and the page loads them."""
+"""Models that are slow to fit: the book's build fits them, and the page loads them."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
@@ -10,7 +10,7 @@ models: dict[str, Any] = {}
 
 
 def fitted(fit: Callable[[], Model]) -> Callable[[], Model]:
-    """Decorate a function that needs SciPy, a data set or time. Its result must pickle."""
+    """Decorate a function that needs a data set or time. Its result must pickle."""
     name = f"{fit.__module__}.{fit.__name__}"
 
     def model() -> Model:

@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from markovlib.draw import stack
+from markovlib.draw.svg import colour
 from markovlib.explore.controls import Control, Text
 from markovlib.limits import MAX_TYPED
 from markovlib.markup import NO_MATH, Markup, tag
@@ -34,7 +35,7 @@ class Explorer:
                     raise ValueError(f"{control.label}: the limit is {MAX_TYPED:,} characters.")
             parts.extend(self.view(**values))
         except ValueError as problem:
-            style = "border-left:4px solid var(--ml-orange,#c25400);padding:.4em .8em"
+            style = f"border-left:4px solid {colour('orange')};padding:.4em .8em"
             parts.append(tag("div", str(problem), class_="ml-problem", role="alert", style=style))
         return tag("div", stack(*parts), class_=f"ml-frame {NO_MATH}")
 

@@ -135,7 +135,7 @@ class NGramModel(LanguageModel):
         rows = self._counts.histories() if histories is None else as_tokens(histories, "histories")
         require_cells(len(rows), len(columns), "The table")
         contexts = [self._context(as_history([h] if isinstance(h, str) else h)) for h in rows]
-        numbers = self._numbers(columns)
+        numbers = np.fromiter(map(self._counts.number, columns), np.int64)
         return Table(
             np.reshape([self._probs(c, numbers) for c in contexts], (len(rows), len(columns))),
             [c[0] if self.order == 2 else tuple(c) for c in contexts],
@@ -200,33 +200,29 @@ class NGramModel(LanguageModel):
 
     def _rows(self, context: Sentence) -> Iterator[tuple[NGrams, int]]:
         """Each level, with the number of the history that `context` ends with there."""
-        histories = self._counts.suffixes(self._defined(context))
-        return zip(self._counts.levels, histories, strict=False)
+        return zip(self._counts.levels, self._suffixes(context), strict=False)
 
     def _sample(self, history: Sentence, temperature: float, rng: random.Random) -> Iterator[str]:
         if temperature != 1:
             return super()._sample(history, temperature, rng)
-        histories = self._counts.suffixes(self._defined(self._context(history)))
+        histories = self._suffixes(self._context(history))
         words = sample(self._levels, histories, self._counts.V if self.smoothing else 0, rng)
         return map(self.outcomes.__getitem__, words)
 
     def _recent(self, history: Sentence) -> Sentence:
         return history[-self.order :]
 
-    def _defined(self, context: Sentence) -> Sentence:
+    def _suffixes(self, context: Sentence) -> list[int]:
         if not self.smoothing and self._counts.find(context) == UNSEEN:
             raise ValueError(
                 f"The history {context} is not in the corpus, so what follows it is undefined "
                 f"(0/0). Fit with smoothing, such as smoothing=ml.KneserNey()."
             )
-        return context
+        return self._counts.suffixes(context)
 
     def _context(self, history: Sentence) -> Sentence:
         """The part of the sentence so far that the model looks at."""
         return [START, *history][max(0, len(history) + 2 - self.order) :]
-
-    def _numbers(self, words: Iterable[str]) -> Ints:
-        return np.fromiter(map(self._counts.number, words), np.int64)
 
     def _total(self, context: Sentence) -> int:
         """c(h), which for START is the number of sentences."""

@@ -21,12 +21,14 @@ VERSION = 1
 INDEX = "model.json"
 PLAIN = (str, int, float, bool, type(None))
 
+Fields = dict[str, Any]
+
 
 class Part(NamedTuple):
     """A model, or a piece of one. Its fields hold labels, arrays, lists, dicts and other parts."""
 
     kind: str
-    fields: dict[str, Any]
+    fields: Fields
 
 
 def write(path: str | PathLike[str], model: Part) -> None:

@@ -15,6 +15,7 @@ from markovlib.language.ngram import NGramModel
 from markovlib.language.rnn import RNN
 from markovlib.language.smoothing import AbsoluteDiscount, AddK, Interpolated, KneserNey
 from markovlib.saving import own
+from markovlib.saving.archive import Fields
 from markovlib.tables import Table
 from markovlib.tagging.assistant import Assistant
 from markovlib.tagging.crf import CRFTagger
@@ -26,8 +27,6 @@ from markovlib.tagging.memm import MEMMTagger
 from markovlib.tagging.tagger import MostFrequentTagger
 from markovlib.tagging.wordlists import WordLists
 from markovlib.vocabulary import Label, index
-
-Fields = dict[str, Any]
 
 
 def _table(saved: Fields, *labels: Sequence[Label]) -> Table:

@@ -17,7 +17,7 @@ from markovlib.language.ngram import NGramModel
 from markovlib.language.rnn import RNN
 from markovlib.language.smoothing import AbsoluteDiscount, AddK, Interpolated, KneserNey
 from markovlib.saving import own
-from markovlib.saving.archive import Part
+from markovlib.saving.archive import Fields, Part
 from markovlib.tables import Table
 from markovlib.tagging.assistant import Assistant
 from markovlib.tagging.crf import CRFTagger
@@ -28,8 +28,6 @@ from markovlib.tagging.loglinear import LogLinearTagger
 from markovlib.tagging.memm import MEMMTagger
 from markovlib.tagging.tagger import MostFrequentTagger
 from markovlib.tagging.wordlists import WordLists
-
-Fields = dict[str, Any]
 
 
 def describe(model: object) -> Part:

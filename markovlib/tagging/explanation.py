@@ -10,8 +10,8 @@ from markovlib import trellis
 from markovlib.batch import Batch
 from markovlib.probability import Floats, Ints
 from markovlib.tables import Grid
-from markovlib.tagging.ranking import path_score
 from markovlib.tagging.tagger import Tagger
+from markovlib.trellis import path_score
 from markovlib.vocabulary import Sentence
 
 

@@ -42,11 +42,6 @@ def best_paths(delta: Floats, steps: Floats, n: int) -> Iterator[Ints]:
         path[t] = j
 
 
-def path_score(scores: Floats, steps: Floats, path: Ints) -> float:
-    """The sum of a path's cells, `scores[j, t]`, and of its steps."""
-    return float(scores[path, np.arange(len(path))].sum() + steps[path[:-1], path[1:]].sum())
-
-
 def _trace_back(delta: Floats, steps: Floats, path: Ints, end: int) -> Floats:
     """Fill `path[:end]` by the back-pointers. Return what is lost by turning aside to [t, j]."""
     losses = np.empty((end, len(delta)))

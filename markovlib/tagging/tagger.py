@@ -16,7 +16,8 @@ from markovlib.checks import as_count, as_sentence, as_sentences, made_by_fit, u
 from markovlib.limits import MAX_PATHS, require_trellis
 from markovlib.probability import Floats, Ints, log
 from markovlib.tables import Table
-from markovlib.tagging.ranking import best_paths, path_score
+from markovlib.tagging.ranking import best_paths
+from markovlib.trellis import path_score
 from markovlib.vocabulary import Sentence, index
 
 AT_ONCE = 2_000_000  # numbers in the trellis of one batch, which bounds the memory of tagging
