@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from markovlib.checks import as_corpus, as_count, as_labels, as_tokens, seeded
+from markovlib.checks import as_corpus, as_count, as_labels, in_order, seeded
 from markovlib.estimation import count_steps
 from markovlib.limits import require_cells
 from markovlib.probability import Flags, Floats, log, sample_index
@@ -67,7 +67,7 @@ class MarkovChain:
 
     def log_prob(self, sequence: Iterable[Label]) -> float:
         """The log-probability that the chain's first states are `sequence`."""
-        states = as_tokens(sequence)
+        states = in_order(sequence)
         if not all(state in self.start for state in states):
             return -np.inf
         first = [self.start[state] for state in states[:1]]

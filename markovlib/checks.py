@@ -5,6 +5,7 @@ import random
 import reprlib
 from collections.abc import Callable, Iterable
 from functools import wraps
+from inspect import signature
 from numbers import Integral, Real
 from os import PathLike
 from typing import Any, ParamSpec
@@ -55,8 +56,8 @@ def as_labels(labels: Iterable[Label], what: str) -> tuple[Label, ...]:
             f"Expected {what} as a flat list of names, but got rows: {reprlib.repr(listed)}. "
             "Check the order of the arguments: a model takes its states first, then its tables."
         )
-    for label in [] if _are_plain(listed) else filter(_is_missing, listed):
-        raise ValueError(f"One of {what} is {label}, a missing value. {MISSING}")
+    if not _are_plain(listed) and (missing := list(filter(_is_missing, listed))):
+        raise ValueError(f"One of {what} is {missing[0]}, a missing value. {MISSING}")
     return tuple(listed)
 
 
@@ -78,8 +79,9 @@ def as_sentences(sentences: Iterable[Iterable[Label]], pairs: bool = False) -> l
         raise TypeError(
             f"Expected one sentence, a flat list of tokens, but got {reprlib.repr(nested)}."
         ) from None
-    if START in distinct or END in distinct or not _are_plain(distinct):
-        _refuse_first(corpus, {token for token in distinct if _is_unfit(token, pairs)})
+    suspect = START in distinct or END in distinct or not _are_plain(distinct)
+    if suspect and (unfit := {token for token in distinct if _is_unfit(token, pairs)}):
+        _refuse_first(corpus, unfit)
     return corpus
 
 
@@ -132,13 +134,16 @@ def seeded(seed: int | None) -> random.Random:
     return random.Random(seed.item() if isinstance(seed, np.generic) else seed)
 
 
-def made_by_fit(needs: type) -> Callable[[Callable[P, None]], Callable[P, None]]:
-    """Make a constructor point to `fit` when it is called without the part that `fit` supplies."""
+def made_by_fit(needs: type = object) -> Callable[[Callable[P, None]], Callable[P, None]]:
+    """Make a constructor point to `fit` when it lacks an argument, or the part that it `needs`."""
 
     def guard(init: Callable[P, None]) -> Callable[P, None]:
+        required = sum(p.default is p.empty for p in signature(init).parameters.values())
+
         @wraps(init)
         def guarded(*args: P.args, **kwargs: P.kwargs) -> None:
-            if not any(isinstance(given, needs) for given in (*args, *kwargs.values())):
+            given = [*args, *kwargs.values()]
+            if len(given) < required or not any(isinstance(part, needs) for part in given):
                 name = type(args[0]).__name__
                 raise TypeError(f"To learn from a corpus, call {name}.fit(...), not {name}(...).")
             init(*args, **kwargs)
@@ -193,8 +198,8 @@ def _is_unfit(token: Label, pairs: bool) -> bool:
 
 
 def _refuse_first(corpus: list[list[Label]], unfit: set[Label]) -> None:
-    """Say where the first `unfit` token is, if there is one, and what is wrong with it."""
-    for i, sentence in enumerate(corpus if unfit else []):
+    """Say where the first `unfit` token is, and what is wrong with it."""
+    for i, sentence in enumerate(corpus):
         for t, token in enumerate(sentence):
             if token not in unfit:
                 continue

@@ -131,5 +131,6 @@ def test_lists_of_ones_own_reach_both_models():
     assert own.parse("see la paz").slots == {"city": "la paz"}
     assert own.parse("see dal").slots == {"dish": "dal"}
     assert ml.Assistant.fit(requests).classifier.lists is None
-    with pytest.raises(TypeError, match="must be WordLists"):
-        ml.Assistant.fit(requests, {"city": ["Oslo"]})
+    for model in (ml.Assistant, ml.IntentClassifier):
+        with pytest.raises(TypeError, match="must be WordLists"):
+            model.fit(requests, lists={"city": ["Oslo"]})

@@ -5,8 +5,10 @@ import pandas as pd
 import pytest
 
 import markovlib as ml
+from markovlib import checks, vocabulary
 
 TAGGED = [[("red", "A"), ("fox", "N")]]
+FITTED = {name for name in ml.__all__ if hasattr(getattr(ml, name), "fit")}
 
 
 @pytest.mark.parametrize("missing", [None, float("nan"), np.float32("nan"), pd.NA, pd.NaT])
@@ -24,8 +26,15 @@ def test_a_missing_value_is_no_token_tag_or_state(missing):
 def test_a_set_is_refused_where_order_matters():
     with pytest.raises(TypeError, match="the states in order"):
         ml.MarkovChain({"a", "b"}, np.eye(2))
-    with pytest.raises(TypeError, match="a sentence in order"):
-        ml.NGramModel.fit([{"a", "b"}])
+    for call in (
+        lambda tokens: ml.NGramModel.fit([tokens]),
+        ml.NGramModel.fit([["O"]]).distribution,
+        ml.MarkovChain.fit([["O"]]).log_prob,
+        ml.entity_spans,
+        lambda tokens: ml.draw.tagged(["a", "b"], tokens),
+    ):
+        with pytest.raises(TypeError, match="in order"):
+            call({"O", "B-a"})
     assert ml.NGramModel.fit([["a"]], vocabulary={"a", "b"}).prob("a") == 1
 
 
@@ -64,3 +73,14 @@ def test_numpy_integers_are_seeds_and_counts():
     for model in (chain, hmm):
         assert model.sample(np.int32(20), seed=np.int64(1)) == model.sample(20, seed=1)
     assert np.array_equal(ml.HMM.random([1, 2], [3, 4], np.int64(1)).emissions, hmm.emissions)
+
+
+@pytest.mark.parametrize("name", sorted(FITTED - {"HMM", "MarkovChain"}))  # these two take tables
+def test_a_corpus_given_to_a_constructor_is_sent_to_fit(name):
+    for more in (), (2,), (2, None):
+        with pytest.raises(TypeError, match=rf"call {name}\.fit"):
+            getattr(ml, name)(TAGGED, *more)
+
+
+def test_the_checks_import_from_their_first_module():
+    assert vocabulary.unzip is checks.unzip and not hasattr(vocabulary, "in_order")

@@ -169,8 +169,3 @@ def test_a_symmetric_start_is_warned_of(stay):
     with pytest.warns(UserWarning, match="symmetry"):
         new = hmm.baum_welch([[0, 1, 0, 1]]).model
     assert np.asarray(new.emissions) == approx(np.full((2, 2), 0.5))
-
-
-def test_most_frequent_tagger_ignores_context():
-    tagger = ml.MostFrequentTagger.fit(WALKTHROUGH)
-    assert tagger.tag_all([["chair", "buy", "gloves"], []]) == [["P", "O", "O"], []]

@@ -1,5 +1,4 @@
 import itertools
-import pickle
 
 import numpy as np
 import pytest
@@ -14,14 +13,6 @@ FOX = parse_tagged("the/D fox/N ran/V\na/D hen/N sat/V")
 
 def one_word_sentences(text):
     return parse_tagged("\n".join(text.split()))
-
-
-def test_a_new_word_is_tagged_and_the_model_is_unchanged():
-    tagger = HMMTagger.fit(FOX)
-    before = pickle.dumps(tagger)
-    assert tagger.tag(["the", "owl", "ran"]) == ["D", "N", "V"]
-    assert pickle.dumps(tagger) == before
-    assert pickle.loads(before).tag(["a", "fox"]) == tagger.tag(["a", "fox"])
 
 
 def test_back_off_by_hand():
@@ -77,12 +68,6 @@ def test_a_word_comes_before_its_lower_case_and_that_before_its_shape():
     assert tagger.tag_all([["May"], ["may"], ["Go"]]) == [["P"], ["V"], ["V"]]
 
 
-def test_generators_and_empty_sentences():
-    tagger = HMMTagger.fit(iter([[], *FOX]))
-    assert tagger.tag_all(iter([[], ["a", "owl", "sat"], []])) == [[], ["D", "N", "V"], []]
-    assert np.array_equal(tagger.posterior(["owl"]), HMMTagger.fit(FOX).posterior(["owl"]))
-
-
 def test_bad_input_is_named():
     with pytest.raises(ValueError, match="empty"):
         HMMTagger.fit([])
@@ -92,8 +77,6 @@ def test_bad_input_is_named():
         HMMTagger.fit([[("<s>", "D")]])
     with pytest.raises(ValueError, match=r"between tags.*limit"):
         HMMTagger.fit([[("a", str(i)) for i in range(6_000)]])
-    with pytest.raises(TypeError, match="tokenize"):
-        HMMTagger.fit(FOX).tag("the fox ran")
     with pytest.raises(TypeError, match="must be a string, not 3"):
         HMMTagger.fit(FOX).tag(["the", 3])
 

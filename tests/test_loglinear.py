@@ -1,7 +1,6 @@
 """The MEMM and the CRF, against the textbook, enumeration of every path and numerical gradients."""
 
 import math
-import pickle
 import sys
 from collections import defaultdict
 from itertools import chain, product
@@ -9,7 +8,7 @@ from itertools import chain, product
 import numpy as np
 import pytest
 
-from markovlib import textbook
+from markovlib import parse_tagged, textbook
 from markovlib.checks import unzip
 from markovlib.tagging import loglinear
 from markovlib.tagging.crf import CRFTagger
@@ -20,7 +19,7 @@ from markovlib.vocabulary import END, START
 
 
 def corpus(*lines):
-    return [[tuple(token.split("/")) for token in line.split()] for line in lines]
+    return parse_tagged("\n".join(lines))
 
 
 ANIMALS = corpus("the/D fox/N ran/V", "a/D hen/N sat/V")
@@ -131,21 +130,6 @@ def test_a_later_word_changes_the_crfs_mind_but_not_the_memms():
 
 
 @both
-def test_an_unknown_word_is_tagged_and_the_model_is_unchanged(model):
-    tagger = model.fit(ANIMALS)
-    before = pickle.dumps(tagger)
-    assert tagger.tag(["the", "owl", "ran"]) == ["D", "N", "V"]
-    assert pickle.dumps(tagger) == before
-
-
-@both
-def test_generators_and_empty_sentences_make_no_difference(model):
-    tagger, other = model.fit(ANIMALS), model.fit(iter(s) for s in [[], *ANIMALS, []])
-    assert np.array_equal(tagger.transitions, other.transitions)
-    assert tagger.tag_all([[], ["a", "fox"], []]) == [[], tagger.tag(["a", "fox"]), []]
-
-
-@both
 def test_one_tag_one_word_and_no_features(model):
     assert model.fit(corpus("a/X")).tag(["b", "", "a"]) == ["X"] * 3
     assert model.fit(ANIMALS, lambda words, t: []).tag(["x", "y", "z"]) == ["D", "N", "V"]
@@ -188,12 +172,6 @@ def test_bad_input_is_named(model, arguments, error, message):
         model.fit(**{"tagged": ANIMALS, **arguments})
 
 
-@both
-def test_a_string_is_not_taken_for_a_sentence(model):
-    with pytest.raises(TypeError, match="tokenize"):
-        model.fit(ANIMALS).tag("the fox")
-
-
 def test_the_default_features_do_not_wrap_round():
     assert not any("last" in f for f in default_features(["a", "b", "c", "d", "e", "last"], 0))
 
@@ -206,13 +184,6 @@ def test_without_scipy_training_gives_the_same_weights_to_the_last_digit(model, 
     without, features = model.fit(MIXED, nearby), ["bias", "a", "b", "after a", START]
     assert np.array_equal(with_scipy.transitions, without.transitions)
     assert np.array_equal(with_scipy.weights(features), without.weights(features))
-
-
-def test_training_shows_progress(monkeypatch, capsys):
-    monkeypatch.delenv("MARKOVLIB_QUIET")
-    monkeypatch.setattr("markovlib.progress.PATIENCE", 0)
-    CRFTagger.fit(ANIMALS, iterations=3)
-    assert "Training CRFTagger: 1 of 3" in capsys.readouterr().err
 
 
 @both

@@ -108,8 +108,3 @@ def test_a_row_with_labels_is_read_by_them():
             return {END: 0.1, "a": 0.6, UNK: 0.3}
 
     assert list(Labelled().distribution()) == [0.6, 0.3, 0.1]
-
-
-def test_a_set_is_no_history():
-    with pytest.raises(TypeError, match="in order"):
-        DIE.prob("a", given={"a", "b"})

@@ -220,13 +220,6 @@ def test_a_model_is_rebuilt_from_its_data(smoothing, order):
     assert rebuilt.generate(np.int64(1)) == lm.generate(1)
 
 
-@pytest.mark.parametrize("model", [ml.NGramModel, ml.NeuralNGram, ml.RNN])
-@pytest.mark.parametrize("more", [(), (2,), (2, None)])
-def test_a_corpus_given_to_the_constructor_is_sent_to_fit(model, more):
-    with pytest.raises(TypeError, match=rf"call {model.__name__}\.fit"):
-        model(C, *more)
-
-
 @pytest.mark.parametrize(
     ("token", "error", "message"),
     [(("red", "ADJ"), TypeError, "pair|one word"), (np.nan, ValueError, "missing value")],

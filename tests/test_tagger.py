@@ -1,5 +1,6 @@
 """What a tagger of the reader's own gets from `Tagger`, and what the library's own show."""
 
+import pickle
 import tracemalloc
 from itertools import product
 
@@ -47,6 +48,22 @@ def test_the_textbook_can_decode_any_taggers_scores(kind):
     assert tagger.scores([]).shape == (0, 3)
 
 
+@every_tagger
+def test_a_new_word_is_tagged_and_the_model_is_unchanged(kind):
+    tagger = kind.fit(ml.parse_tagged("the/D fox/N ran/V\na/D hen/N sat/V\nfoxes/N"))
+    before, words = pickle.dumps(tagger), ["the", "owl", "ran"]
+    assert tagger.tag(words) == pickle.loads(before).tag(words) == ["D", "N", "V"]
+    assert pickle.dumps(tagger) == before
+
+
+@every_tagger
+def test_generators_and_empty_sentences_change_nothing(kind):
+    tagger, other = kind.fit(ANIMALS), kind.fit(iter(s) for s in [[], *ANIMALS, []])
+    words = ["the", "owl"]
+    assert np.array_equal(tagger.posterior(words), other.posterior(words))
+    assert tagger.tag_all(iter([[], words, []])) == [[], tagger.tag(words), []]
+
+
 class Given(ml.Tagger):
     def __init__(self, cells, steps):
         self.tags, self.cells, self.steps = tuple("ABC"), cells, steps
@@ -91,11 +108,13 @@ def test_a_bad_number_of_taggings_is_refused(n, message):
 
 
 @every_tagger
-def test_a_tagged_sentence_is_not_taken_for_words(kind):
+def test_a_string_or_a_tagged_sentence_is_not_taken_for_words(kind):
     tagger = kind.fit(ANIMALS)
     for call in (tagger.tag, tagger.posterior, tagger.scores, lambda s: tagger.n_best(s, 2)):
         with pytest.raises(TypeError, match="not pairs"):
             call(ANIMALS[0])
+        with pytest.raises(TypeError, match="tokenize"):
+            call("the fox")
 
 
 def test_words_may_be_pairs_for_a_tagger_that_knows_them():
@@ -128,19 +147,3 @@ def test_the_baseline_keeps_no_table_of_words_or_tags_by_tags():
     assert found[:2] == (["7", "a"], [(["7", "a"], pytest.approx(0.5))])
     assert found[2][0, "a"] == pytest.approx(0.5)
     assert peak < 20_000_000
-
-
-@pytest.mark.parametrize(
-    "kind",
-    [
-        ml.MostFrequentTagger,
-        ml.HMMTagger,
-        ml.MEMMTagger,
-        ml.CRFTagger,
-        ml.IntentClassifier,
-        ml.Assistant,
-    ],
-)
-def test_a_corpus_given_to_a_constructor_is_sent_to_fit(kind):
-    with pytest.raises(TypeError, match=rf"call {kind.__name__}\.fit"):
-        kind([[("fox", "N")]])

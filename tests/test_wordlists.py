@@ -36,8 +36,10 @@ def test_features_follow_a_sentence_that_is_changed_in_place():
 
 
 def test_one_string_is_not_a_list():
-    with pytest.raises((TypeError, ValueError), match="city"):
+    with pytest.raises(TypeError, match="city"):
         ml.WordLists({"city": "York"})
+    with pytest.raises(TypeError, match="tokenize"):
+        LISTS.tag("New York")
 
 
 def test_a_lower_cased_copy_keeps_the_marks_inside_a_value():

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from markovlib.checks import as_tokens
+from markovlib.checks import in_order
 from markovlib.draw.svg import SERIES, colour
 from markovlib.markup import NO_MATH, Markup, tag
 from markovlib.vocabulary import index
@@ -27,8 +27,8 @@ def titled(title: str, part: object) -> Markup:
 
 def tagged(words: Sequence[str], tags: Sequence[str], gold: Sequence[str] | None = None) -> Markup:
     """A sentence with a tag under each word. Where `gold` differs, the right tag is shown too."""
-    words, tags = as_tokens(words), as_tokens(tags, "tags")
-    gold = tags if gold is None else as_tokens(gold, "tags")
+    words, tags = in_order(words), in_order(tags, "tags")
+    gold = tags if gold is None else in_order(gold, "tags")
     if not len(words) == len(tags) == len(gold):
         raise ValueError(f"There are {len(words)} words, so give {len(words)} tags.")
     kinds = index(_kind(label) for label in tags if label not in OUTSIDE)

@@ -87,8 +87,6 @@ class Assistant:
         values = [(s.kind, r.words[s.start : s.stop]) for r in listed for s in entity_spans(r.tags)]
         if lists is None and {request.intent for request in listed} >= INTENTS:
             lists = book_lists()
-        if not isinstance(lists, WordLists | None):
-            raise TypeError("lists must be WordLists, as in ml.WordLists({'city': ['Oslo']}).")
         classifier = IntentClassifier.fit(listed, lists=lists)
         taggers = {
             intent: _tagger([request for request in listed if request.intent == intent], lists)

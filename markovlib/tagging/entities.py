@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple, TypeAlias
 
-from markovlib.checks import as_sentences, as_tokens, in_order
+from markovlib.checks import as_sentences, in_order
 from markovlib.limits import require_cells
 from markovlib.tables import Table
 
@@ -67,7 +67,7 @@ def entity_spans(tags: Iterable[str]) -> list[Span]:
     """
     spans: list[Span] = []
     unfinished = None  # the kind of the entity that the next tag may continue
-    for t, tag in enumerate(as_tokens(tags, "one sentence's tags")):
+    for t, tag in enumerate(in_order(tags, "one sentence's tags")):
         if tag == "O":
             unfinished = None
             continue

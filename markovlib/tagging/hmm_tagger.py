@@ -58,7 +58,7 @@ class HMMTagger(BatchTagger):
     suffix: int
     shapes: bool
 
-    @made_by_fit(int)
+    @made_by_fit()
     def __init__(self, sentences: list[Sentence], tags: list[list[str]], suffix: int, shapes: bool):
         number = index(chain(*tags))
         require_cells(len(number), len(number), "The table of transitions between tags")

@@ -4,7 +4,6 @@ import reprlib
 from collections import Counter
 from collections.abc import Iterable
 from itertools import product
-from numbers import Integral
 from typing import Any, Self, TypeAlias
 
 import numpy as np
@@ -33,7 +32,7 @@ class IntentClassifier:
     'get_weather'
     """
 
-    @made_by_fit(Integral)
+    @made_by_fit()
     def __init__(
         self,
         examples: list[Example],
@@ -78,6 +77,8 @@ class IntentClassifier:
                 "smoothing is None, so one new word would make every intent impossible. "
                 "Pass a smoother, such as ml.KneserNey()."
             )
+        if not isinstance(lists, WordLists | None):
+            raise TypeError("lists must be WordLists, as in ml.WordLists({'city': ['Oslo']}).")
         examples = [(request.intent, request.words) for request in as_requests(requests)]
         orders = ORDERS if order is None else [order]
         min_counts = MIN_COUNTS if min_count is None else [min_count]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
-from markovlib.checks import as_tokens
+from markovlib.checks import as_tokens, in_order
 from markovlib.corpus.tokenizer import tokenize
 from markovlib.tagging.features import default_features
 from markovlib.vocabulary import Sentence
@@ -36,6 +36,7 @@ class WordLists:
 
     def tag(self, words: Sequence[str]) -> list[str]:
         """BIO tags for the listed phrases, taking the longest at each word from left to right."""
+        words = in_order(words)
         tags: list[str] = []
         while (start := len(tags)) < len(words):
             for n in range(min(self._longest, len(words) - start), 0, -1):
