@@ -64,6 +64,9 @@ from markovlib.exercises.checker.reading import read_number
         ("1 in 4", 0.25),
         ("a quarter", 0.25),
         ("two thirds", 2 / 3),
+        ("4 tenths", 0.4),
+        ("five sixths", 5 / 6),
+        ("3 hundredths", 0.03),
         ("1.5 million", 1.5e6),
         ("five", 5),
         ("007", 7),
@@ -109,6 +112,11 @@ def test_a_path_in_any_form(typed):
 )
 def test_a_wrong_path_typed_as_python_gets_the_reply_that_its_value_gets(id, letters):
     assert check_source(id, f'list("{letters}")') == check(id, list(letters))
+
+
+@pytest.mark.parametrize("typed", ['["B", "C"] + ["A"] * 2', 'list("AACB")[::-1]'])
+def test_a_path_that_would_have_to_be_computed_is_not_called_wrong(typed):
+    assert check_source("follow-the-pointers", typed).status == "unanswered"
 
 
 def test_a_zero_for_the_tag_o_is_pointed_out():

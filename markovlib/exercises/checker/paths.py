@@ -11,6 +11,7 @@ from markovlib.exercises.checker.values import Value
 LABEL = re.compile(r"""[^\s,;→⇒|'"“”‘’`()\[\]]+""")
 LETTERS = re.compile(r"""\b(?:list|tuple)\(\s*(["'])(.*?)\1\s*\)""")  # list("BCA")
 PYTHON = re.compile(r"\b(?:list|tuple|(?:np\.)?array)(?=\()|\.split\(.*?\)|#.*")
+COMPUTED = re.compile(r"\]\s*[*+]|[*+]\s*\[|\[[-\d]*:")  # ["A"] * 2, or a slice
 FIRST, LAST = ("<s>", "start"), ("</s>", "end")
 
 
@@ -70,7 +71,10 @@ def _words(answer: Any) -> list[str]:
 
 def _without_python(text: str) -> str:
     """The page has a plain field, but a reader may type there what they would in a notebook."""
-    return PYTHON.sub(" ", LETTERS.sub(lambda call: " ".join(call[2]), text))
+    text = PYTHON.sub(" ", LETTERS.sub(lambda call: " ".join(call[2]), text))
+    if COMPUTED.search(text):
+        raise Unreadable("This answer is not run as code. Write out each label, in order.")
+    return text
 
 
 def _unique(start: str, known: set[str]) -> str:

@@ -38,10 +38,12 @@ FUNCTIONS: dict[str, Callable[[float], float]] = {
 }
 CONSTANTS = {"e": math.e, "inf": math.inf, "infinity": math.inf, "infty": math.inf}
 SMALL = "zero one two three four five six seven eight nine ten eleven twelve"
+PARTS = "half third quarter fifth sixth seventh eighth ninth tenth eleventh twelfth"
 WORDS = {
     **{word: str(n) for n, word in enumerate(SMALL.split())},
     **{"minus": "-", "plus": "+", "percent": "%"},
-    **{"half": "(1/2)", "third": "(1/3)", "quarter": "(1/4)", "fourth": "(1/4)", "fifth": "(1/5)"},
+    **{word: f"(1/{n})" for n, word in enumerate(PARTS.split(), 2)},
+    **{"fourth": "(1/4)", "hundredth": "(1e-2)", "thousandth": "(1e-3)", "trillion": "(1e12)"},
     **{"hundred": "(1e2)", "thousand": "(1e3)", "million": "(1e6)", "billion": "(1e9)"},
     **{"k": "(1e3)", "squared": "**2", "cubed": "**3"},
 }
