@@ -192,12 +192,13 @@ EXERCISES = [
         cases=_corpora_and_orders,
         use=_kept,
         hints=(
-            "Start from interpolation. What does a seen n-gram keep there, in terms of the weight?",
-            "The weight is 1 minus the spare share. Multiply it by the maximum likelihood "
+            "Start from interpolation. What weight is left for the row's own estimate?",
+            "The two weights add up to 1. Multiply the row's weight by the maximum likelihood "
             "estimate, and something cancels.",
         ),
-        working=r"The weight is $c(h) / (c(h) + F(h))$. Times $c(h, w) / c(h)$, that leaves "
-        r"$c(h, w) / (c(h) + F(h))$. The method has no setting to tune. Try it on the addresses.",
+        working=r"The row's own estimate has the weight $c(h) / (c(h) + F(h))$. Times "
+        r"$c(h, w) / c(h)$, that leaves $c(h, w) / (c(h) + F(h))$. The method has no setting to "
+        "tune. Try it on the addresses.",
         mistakes=[
             Mistake(
                 _smoother(lambda seen: seen.count / seen.total + seen.followers),
