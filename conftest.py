@@ -13,7 +13,7 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 SLOW = re.compile(
-    r"\.ipynb$|^tests/(browser|drills|projects|test_cli|book/test_(catalog|practice))"
+    r"\.ipynb$|^tests/(browser|drills|projects|classroom|book/test_(catalog|practice))"
     r"|^README|^markovlib/tagging/(assistant|dialogue)"  # each of these doctests trains the chatbot
 )
 LAB_DATA = {

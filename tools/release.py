@@ -18,9 +18,10 @@ import yaml
 
 import markovlib
 from markovlib import cli
-from markovlib.cli import book
+from markovlib.classroom import questions
+from markovlib.cli.book import cells_of
 from markovlib.exercises import catalog, drills
-from markovlib.exercises.notebook import posed_in
+from markovlib.exercises.notebook import contents
 
 ROOT = Path(markovlib.__file__).parent.parent
 RECORD = Path(__file__).parent.parent / "tests" / "release" / "record.json"
@@ -84,13 +85,7 @@ def pages() -> list[str]:
 
 def chapters() -> dict[str, list[str]]:
     """The exercises under each notebook's title."""
-    notebooks = (
-        json.loads(path.read_bytes())["cells"] for path in book.notebooks_at(book.CHAPTERS)
-    )
-    return {
-        "".join(cells[0]["source"]).splitlines()[0]: [posed.id for posed in posed_in(cells)]
-        for cells in notebooks
-    }
+    return {f"# {it.title}": list(it.questions) for it in questions.chapters().values()}
 
 
 def extend(record: Path, parts: dict[str, dict[str, Any]]) -> None:
@@ -125,8 +120,8 @@ def _public_names() -> Iterator[str]:
 def _writing() -> Iterator[str]:
     for path in [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("chapters/*.md")]:
         yield path.read_text(encoding="utf-8")
-    for path in book.notebooks_at(book.CHAPTERS):
-        yield "\n".join(cell.source for cell in book.read_cells(path))
+    for path in contents().values():
+        yield "\n".join(cell.source for cell in cells_of(json.loads(path.read_bytes())))
 
 
 def _members(cls: type) -> list[str]:

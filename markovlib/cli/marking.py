@@ -1,105 +1,122 @@
-"""Run a reader's notebook from the top, and collect the verdict on each exercise."""
+"""Run each submission from the top, in a folder of its own, and collect its verdicts."""
 
-import json
-import re
 import textwrap
-from dataclasses import dataclass, field
-from functools import cache
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Event
 
-from markovlib.cli import book, kernel
-from markovlib.cli.book import Cell
-from markovlib.exercises import catalog
+from markovlib.classroom.grades import Marked, author
+from markovlib.classroom.problem_set import Item, ProblemSet
+from markovlib.cli import kernel, scripts
+from markovlib.cli.scripts import Part, Statement
+from markovlib.cli.submissions import Submission
 from markovlib.exercises.checker import Verdict
+from markovlib.exercises.checker.exercise import UNANSWERED
 
-CHECK = re.compile(r"""^[^#\n]*?\bcheck\(\s*(?:id\s*=\s*)?["']([^"']+)["']""", re.MULTILINE)
-MAX_RUNS = 4  # of one notebook, each without the cells that hung or crashed the runs before
-NOT_CHECKED = Verdict("unanswered", "No call to check was reached.")
+INTERRUPTED = "Not marked, because the marking was interrupted."
 
-
-@dataclass
-class Marked:
-    """A notebook's verdicts by exercise id, and whatever went wrong in running it."""
-
-    path: Path
-    verdicts: dict[str, Verdict] = field(default_factory=dict)
-    problems: list[str] = field(default_factory=list)
+Lost = dict[tuple[str, str], str]  # why a statement hung or crashed, by its place and its code
 
 
-def mark(path: Path, timeout: float) -> Marked:
-    """Run the notebook at `path`. Its stored outputs count for nothing, and it is not changed."""
-    try:
-        cells = book.read_cells(path)
-    except ValueError as error:
-        return Marked(path, problems=[str(error)])
-    lost: dict[int, str] = {}
-    for _ in range(MAX_RUNS):
-        marked = Marked(path, dict.fromkeys(_expected(cells), NOT_CHECKED))
+def mark_all(
+    submissions: Sequence[Submission],
+    work: ProblemSet | None,
+    timeout: float,
+    jobs: int,
+    stop: Event,
+) -> Iterator[Marked]:
+    """In order, and `jobs` at a time. Once `stop` is set, the unfinished ones say so."""
+
+    def mark(it: Submission) -> Marked:
+        problem = it.problem
         try:
-            if _run(cells, lost, marked, timeout):
-                return marked
-        except OSError as error:
-            marked.problems.append(str(error))
+            if not problem:
+                items = work.items(author(work, it.path, it.name)) if work else scripts.expected(it)
+                return _mark(it, items, timeout, stop, only_these=bool(work))
+        except kernel.Stopped:
+            problem = INTERRUPTED
+        except Exception as error:  # whatever is odd about one file, the others are still marked
+            problem = f"Not marked, because of {type(error).__name__}: {error}"
+        return Marked(it.path, it.name, problems=[problem])
+
+    with ThreadPoolExecutor(jobs) as pool:
+        yield from pool.map(mark, submissions)
+
+
+def _mark(
+    submission: Submission, items: list[Item], timeout: float, stop: Event, only_these: bool
+) -> Marked:
+    """A statement that hangs or crashes ends a run, and the next run leaves it out."""
+    parts, ids = scripts.parts(submission, items), [item.id for item in items]
+    lost: Lost = {}
+    while not stop.is_set():
+        marked = Marked(submission.path, submission.name, submission.sheet)
+        marked.verdicts = dict.fromkeys(ids, UNANSWERED)
+        marked.problems += scripts.unknown(submission)
+        with suppress(kernel.Lost), TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            submission.copy_surroundings(Path(folder))
+            with kernel.started(Path(folder), stop) as python:
+                run = _Run(python, marked, lost, timeout)
+                for part in parts:
+                    run.part(part)
+            if only_these:
+                marked.verdicts = {id: marked.verdicts[id] for id in ids}
             return marked
-    marked.problems.append(f"Gave up after {MAX_RUNS} runs: later cells were not run.")
-    return marked
+    raise kernel.Stopped
 
 
-def _run(cells: list[Cell], lost: dict[int, str], marked: Marked, timeout: float) -> bool:
-    """Fill in `marked`. A cell that hangs or crashes is added to `lost`, and ends the run."""
+class _Run:
+    """One pass through a submission, which fills in `marked`."""
 
-    def fail(number: int, cell: Cell, cause: str) -> None:
-        problem = f"Cell {number} {textwrap.shorten(cause, 300, placeholder=' …')}"
-        marked.problems.append(problem)
-        for id in _checked_in([cell]):
-            if marked.verdicts[id] is NOT_CHECKED:
-                marked.verdicts[id] = Verdict("wrong", problem)
+    def __init__(self, python: kernel.Kernel, marked: Marked, lost: Lost, timeout: float) -> None:
+        self.python, self.marked, self.lost, self.timeout = python, marked, lost, timeout
+        self.confirmed: set[str] = set()  # solved by the student's own last call to check
 
-    with kernel.started(marked.path.parent, timeout) as python:
-        for number, cell in enumerate(cells, 1):
-            if number in lost:
-                fail(number, cell, lost[number])
-            elif cell.kind == "code":
-                try:
-                    error = python.run(cell.source)
-                    marked.verdicts.update(python.verdicts())
-                except kernel.Lost as cause:
-                    lost[number] = f"{cause}."
-                    fail(number, cell, lost[number])
-                    return False
-                if error:
-                    fail(number, cell, f"raised {error}")
-    return True
+    def part(self, part: Part) -> None:
+        given: dict[str, Verdict] = {}
+        failures = [self._execute(part, statement, given) for statement in part.statements]
+        self.confirmed -= {id for id in given if given[id].status == "wrong"}
+        self.confirmed |= {id for id in given if given[id].passed}
+        hung = {id for s in part.statements if (part.place, s.code) in self.lost for id in s.checks}
+        for id, check in part.answers.items():
+            if id not in {*given, *self.confirmed, *hung}:
+                failures.append(self._execute(part, check, given))
+        if cause := next(filter(None, failures), None):
+            problem = f"{part.place} {textwrap.shorten(cause, 300, placeholder=' …')}"
+            self.marked.problems.append(problem)
+            for id in {*part.answers, *(id for s in part.statements for id in s.checks)}:
+                if id in self.marked.verdicts and self.marked.verdicts[id].status == "unanswered":
+                    given.setdefault(id, Verdict("wrong", problem))
+        for id, verdict in given.items():
+            if _outweighs(verdict, self.marked.verdicts.get(id)):
+                self.marked.verdicts[id], self.marked.answers[id] = verdict, part.source
 
-
-def _expected(cells: list[Cell]) -> list[str]:
-    """The notebook's exercises. A copy of a chapter has all of them, even if cells were deleted.
-
-    Editions differ in their exercises, so it is taken for the edition that it is most like.
-    """
-    checked = _checked_in(cells)
-    editions = _chapters().get(_title(cells), [[]])
-    return min(editions, key=lambda ids: len(set(ids) ^ set(checked))) + checked
-
-
-@cache
-def _chapters() -> dict[str, list[list[str]]]:
-    """Under each chapter's title, its exercises today and then in each released edition."""
-    released = json.loads(Path(__file__).with_name("editions.json").read_bytes())["exercises"]
-    chapters = map(book.read_cells, book.notebooks_at(book.CHAPTERS))
-    return {
-        title: [_checked_in(cells), *released.get(title, ())]
-        for cells in chapters
-        if (title := _title(cells))
-    }
+    def _execute(self, part: Part, statement: Statement, given: dict[str, Verdict]) -> str | None:
+        """Run a statement, and add its verdicts to `given`. Returns how it failed, if it did."""
+        key = part.place, statement.code
+        try:
+            failure = self.lost.get(key)
+            if not failure and (error := self.python.run(statement.code, self.timeout)):
+                failure = f"raised {error}"
+            if failure:
+                self.python.run(kernel.call("forget", statement.sets))
+            new = self.python.new_verdicts()
+        except kernel.Lost as cause:
+            if key in self.lost:
+                raise OSError(f"the kernel is lost at {part.place.lower()} on every run.") from None
+            self.lost[key] = f"{cause}."
+            raise
+        given |= {id: verdict for id, verdict in new.items() if _outweighs(verdict, given.get(id))}
+        return failure
 
 
-def _title(cells: list[Cell]) -> str:
-    lines = (line for cell in cells if cell.kind == "markdown" for line in cell.source.splitlines())
-    return next((line.strip() for line in lines if line.startswith("# ")), "")
+def _outweighs(new: Verdict, old: Verdict | None) -> bool:
+    """The last attempt counts, and a blank or an unreadable answer does not replace one."""
 
+    def weight(verdict: Verdict) -> int:
+        return (not verdict.is_blank) + (verdict.status != "unanswered")
 
-def _checked_in(cells: list[Cell]) -> list[str]:
-    known = {exercise.id for exercise in catalog()}
-    code = "\n".join(cell.source for cell in cells if cell.kind == "code")
-    return [id for id in CHECK.findall(code) if id in known]
+    return old is None or weight(new) >= weight(old)

@@ -19,7 +19,7 @@ def needed(source: str, above: Iterable[str]) -> ast.Module:
     def provide(name: str, end: int) -> None:
         for i in reversed(range(end)):
             statement = statements[i]
-            if name in _changed(statement) and i not in kept:
+            if name in changed(statement) and i not in kept:
                 kept.add(i)
                 # A function looks its names up when it is called, after all the cells have run.
                 before = len(statements) if isinstance(statement, DEFINITIONS) else i
@@ -74,8 +74,8 @@ def _bound(statement: ast.stmt) -> set[str]:
     return set()
 
 
-def _changed(statement: ast.stmt) -> set[str]:
-    """Those, and the names whose value it may alter, as by `x[i] += 1` or `x.append(y)`."""
+def changed(statement: ast.stmt) -> set[str]:
+    """The names that a statement binds or may alter, as by `x[i] += 1` or `x.append(y)`."""
     if isinstance(statement, DEFINITIONS):
         return _bound(statement)
     altered = []
@@ -83,7 +83,7 @@ def _changed(statement: ast.stmt) -> set[str]:
         match node:
             case ast.Assign(targets=targets):
                 altered += targets
-            case ast.AugAssign(target=target):
+            case ast.AugAssign(target=target) | ast.AnnAssign(target=target):
                 altered.append(target)
             case ast.Expr(ast.Call(ast.Attribute(owner, "append" | "extend" | "update" | "add"))):
                 altered.append(owner)

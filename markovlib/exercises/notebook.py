@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 PACKAGE = Path(__file__).parent.parent
 # A wheel carries the chapters inside the package. In a checkout they lie beside it.
 CHAPTERS = (PACKAGE if (PACKAGE / "chapters").is_dir() else PACKAGE.parent) / "chapters"
+LISTED = re.compile(r"""^[ -]*(?:root|file): *["']?chapters/([\w/-]+)""", re.MULTILINE)
 
 LEAD = r"Exercise|Stage|Problem \((?:easy|medium|hard)\)"
 QUESTION = re.compile(rf"\*\*(?P<lead>{LEAD}): (?P<title>.+?)\.?\*\*\s*(?P<text>.*)", re.DOTALL)
@@ -29,6 +30,12 @@ class Posed(NamedTuple):
     lead: str = "Exercise"  # or "Stage", or a problem with its difficulty
 
 
+def contents() -> dict[str, Path]:
+    """The notebooks that the table of contents lists, in order, by their names."""
+    names = LISTED.findall((CHAPTERS.parent / "_toc.yml").read_text(encoding="utf-8"))
+    return {name: path for name in names if (path := CHAPTERS / f"{name}.ipynb").is_file()}
+
+
 def posed_in(cells: Sequence[Mapping[str, Any]]) -> Iterator[Posed]:
     """The exercises among a notebook's cells, in order."""
     sources = ["".join(cell["source"]) for cell in cells]
@@ -46,7 +53,7 @@ def drills_in(cells: Sequence[Mapping[str, Any]]) -> list[str]:
 
 def cells_above(id: str) -> Iterator[str | Posed]:
     """The code that comes before an exercise in its notebook, with the earlier exercises."""
-    texts = (path.read_text(encoding="utf-8") for path in sorted(CHAPTERS.rglob("*.ipynb")))
+    texts = (path.read_text(encoding="utf-8") for path in contents().values())
     text = next((text for text in texts if f'"check(\\"{id}\\"' in text), '{"cells": []}')
     cells = json.loads(text)["cells"]
     starters = {posed.cell + 1: posed for posed in posed_in(cells)}

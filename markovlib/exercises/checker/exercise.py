@@ -32,6 +32,11 @@ class Verdict:
     def passed(self) -> bool:
         return self.status == "solved"
 
+    @property
+    def is_blank(self) -> bool:
+        """Whether there was nothing at all to judge."""
+        return self == UNANSWERED
+
     def __bool__(self) -> bool:
         return self.passed
 
@@ -72,9 +77,9 @@ class Exercise(ABC):
 
     id: str
     answer: Any
-    hints: tuple[str, str]
-    working: str
-    mistakes: Sequence[Mistake]
+    hints: tuple[str, ...] = ()
+    working: str = ""
+    mistakes: Sequence[Mistake] = ()
 
     def __repr__(self) -> str:
         return f"<{self.kind} exercise {self.id!r}>"

@@ -66,10 +66,10 @@ class Function(Exercise):
         if _is_blank(answer):
             return UNANSWERED
         cases = self.inputs
-        got = self._run(answer, used := copy.deepcopy(cases))
+        got = self.outcomes(answer, used := copy.deepcopy(cases))
 
         def failures(function: Any) -> list[Failure]:
-            each = map(Failure, cases, got, self._run(function, copy.deepcopy(cases)))
+            each = map(Failure, cases, got, self.outcomes(function, copy.deepcopy(cases)))
             return [failure for failure in each if self._differs(failure)]
 
         if not (failed := failures(self.answer)):
@@ -83,7 +83,7 @@ class Function(Exercise):
                 return Verdict("wrong", mistake.explanation, printed)
         return Verdict("wrong", f"{self._guess(failed, got)}\n{report}", printed)
 
-    def _run(self, function: Any, cases: list[Case]) -> list[Outcome]:
+    def outcomes(self, function: Any, cases: list[Case]) -> list[Outcome]:
         def outcome(case: Case) -> Outcome:
             return attempt(lambda: self.use(function, *case) if self.use else function(*case))
 

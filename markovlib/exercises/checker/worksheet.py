@@ -113,10 +113,20 @@ class Worksheet(Exercise):
         return [(r, c) for r in rows for c in columns if (r, c) in self.truth.steps]
 
     @property
+    def statement(self) -> str:
+        """The question without its grid, in Markdown."""
+        return "\n\n".join(p if isinstance(p, str) else p.markdown() for p in self.parts)
+
+    @property
     def question(self) -> str:
         """The question and its empty grid, in Markdown."""
-        parts = [*self.parts, self._grid]
-        return "\n\n".join(p if isinstance(p, str) else p.markdown() for p in parts)
+        return f"{self.statement}\n\n{self._grid.markdown()}"
+
+    def grid(self, entries: Iterable[object], elsewhere: str = "") -> Grid:
+        """The table, with an entry for each of its `places`."""
+        filled, columns = dict(zip(self.places, entries, strict=True)), self.truth.columns
+        cells = [[r, *(filled.get((r, c), elsewhere) for c in columns)] for r in self.truth.rows]
+        return Grid(["", *columns], cells)
 
     def __repr__(self) -> str:
         parts = [self.title, *self.parts, self._grid]
@@ -147,9 +157,7 @@ class Worksheet(Exercise):
 
     @property
     def _grid(self) -> Grid:
-        rows, columns, steps = self.truth.rows, self.truth.columns, self.truth.steps
-        cells = [[r, *("?" if (r, c) in steps else "" for c in columns)] for r in rows]
-        return Grid(["", *columns], cells)
+        return self.grid("?" * len(self.places))
 
     def _judge(self, answer: Any) -> Verdict:
         entries, marks, unread = self._read(answer)

@@ -1,0 +1,141 @@
+"""What can be set: the book's exercises and drills, and those in an instructor's own file."""
+
+import inspect
+import json
+import sys
+from dataclasses import dataclass
+from functools import cache
+from importlib.machinery import SourceFileLoader
+from pathlib import Path
+from types import ModuleType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from markovlib import exercises
+from markovlib.exercises import notebook
+from markovlib.exercises.checker import Choice, Exercise, Function, Matrix, Verdict
+from markovlib.exercises.checker.running import attempt, describe
+from markovlib.exercises.checker.worksheet import Worksheet
+
+
+@dataclass(frozen=True)
+class Question:
+    """An exercise with its wording, in Markdown. With no `starter` code, a blank one is made."""
+
+    title: str
+    text: str
+    exercise: Exercise
+    starter: str = ""
+
+    @property
+    def code(self) -> str:
+        """What the student is given to fill in."""
+        return self.starter.rstrip() or _blank(self.exercise)
+
+
+class Chapter(NamedTuple):
+    title: str
+    questions: dict[str, Question]  # by id
+    drills: list[str]
+
+
+@cache
+def chapters() -> dict[str, Chapter]:
+    """The book's notebooks in order, by names such as viterbi and projects/tagger."""
+    return {name: _chapter(path) for name, path in notebook.contents().items()}
+
+
+@cache
+def book_questions() -> dict[str, Question]:
+    return {id: q for chapter in chapters().values() for id, q in chapter.questions.items()}
+
+
+def drill_question(id: str, seed: int) -> Question:
+    drill = exercises.drill(id, seed)
+    return Question(drill.title, drill.question, drill)
+
+
+@cache
+def own_questions(file: Path) -> dict[str, Question]:
+    """Run an instructor's Python file, and take its list `QUESTIONS`."""
+    # It is registered as a module, so that the key can show the source of its solutions.
+    module = sys.modules[str(file)] = ModuleType(str(file))
+    module.__file__ = str(file)
+    loader = SourceFileLoader(module.__name__, str(file))
+    code = file.read_bytes()
+    if error := attempt(lambda: exec(loader.source_to_code(code, file), vars(module))).error:
+        raise ValueError(f"{file.name} raised {describe(error, str(file))}")
+    listed = getattr(module, "QUESTIONS", None)
+    if not isinstance(listed, list | tuple) or not all(map(_is_question, listed)):
+        form = "Question(title, text, exercise)"
+        raise ValueError(f"{file.name} must define QUESTIONS, as a list of {form}.")
+    found: dict[str, Question] = {}
+    for question in listed:
+        if fault := _fault(question.exercise, {*found, *book_questions(), *exercises.drills()}):
+            raise ValueError(f"{file.name}, {question.exercise.id}: {fault}")
+        found[question.exercise.id] = question
+    return found
+
+
+def _is_question(value: object) -> bool:
+    return isinstance(value, Question) and isinstance(value.exercise, Exercise)
+
+
+def _fault(exercise: Exercise, taken: set[str]) -> str:
+    if exercise.id in taken:
+        return "another exercise or drill has this id."
+    if isinstance(exercise, Choice) and not exercise.mistakes:
+        return "list each of the other letters as a Mistake."
+    if isinstance(exercise, Function) and not inspect.isfunction(exercise.answer):
+        return "the answer must be a function."
+    if not exercise.name.isidentifier():
+        return "write the answer with def, so that it has a name."
+    verdict, error, _ = attempt(lambda: _try_out(exercise))
+    if error or not verdict:
+        return f"its own answer is not accepted. {describe(error) if error else verdict.message}"
+    return ""
+
+
+def _try_out(exercise: Exercise) -> Verdict:
+    if isinstance(exercise, Function):
+        cases = exercise.inputs
+        if not cases or not all(isinstance(case, tuple) for case in cases):
+            raise ValueError("cases must give tuples of arguments, such as (3,) for one.")
+        # An answer that always fails would agree with any function that fails as it does.
+        if all(errors := [it.error for it in exercise.outcomes(exercise.answer, cases)]):
+            raise ValueError(f"it fails on every case, with {errors[0]!r}.")
+    return exercise.check(exercise.answer)
+
+
+def _chapter(path: Path) -> Chapter:
+    cells = json.loads(path.read_bytes())["cells"]
+    questions = {
+        posed.id: Question(posed.title, posed.question, exercises.find(posed.id), posed.starter)
+        for posed in notebook.posed_in(cells)
+    }
+    title = "".join(cells[0]["source"]).splitlines()[0].removeprefix("# ")
+    return Chapter(title, questions, notebook.drills_in(cells))
+
+
+def _blank(exercise: Exercise) -> str:
+    def dots(shape: Any) -> str:
+        return f"[{', '.join([dots(shape[1:])] * shape[0])}]" if shape else "..."
+
+    match exercise:
+        case Function():
+            names = ", ".join(inspect.signature(exercise.answer).parameters)
+            return f"def {exercise.name}({names}):\n    ..."
+        case Worksheet():
+            rows = zip(exercise.answer, exercise.truth.rows, strict=True)
+            lines = (
+                f"    {dots([len(row)])},  # {name}".removesuffix("  # ") for row, name in rows
+            )
+            return "\n".join(
+                ["answer = [  # an entry for each ?, with words in quotes", *lines, "]"]
+            )
+        case Matrix():
+            return f"answer = {dots(np.shape(exercise.answer))}"
+        case Choice():
+            return "answer = ...  # a letter, in quotes"
+    return "answer = ..."
