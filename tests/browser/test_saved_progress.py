@@ -66,6 +66,19 @@ def test_export_carries_answers_to_another_browser(visit, site):
     expect(ExerciseBox(away, exercise.id).field).to_have_value(exercise.typed)
 
 
+def test_an_export_carries_the_readers_name_and_can_be_imported(visit):
+    page = visit("chapters/progress")
+    upload(page, saved({"a": solved()}))
+    assert "name" not in json.loads(exported(page))
+    page.get_by_label("Your name").fill(" Zoë O'Neil/.. ")
+    page.reload()
+    with page.expect_download() as download:
+        press(page, "Export")
+    assert download.value.suggested_filename == "markov-progress-Zoë-O-Neil.json"
+    assert json.loads(text := exported(page))["name"] == "Zoë O'Neil/.."
+    assert "Imported 1 answer" in upload(visit("chapters/progress"), text)
+
+
 def test_import_replaces_nothing_unless_asked_and_that_can_be_undone(visit):
     page = visit("chapters/progress")
     mine = {"a": draft("newer"), "b": solved("right"), "c": draft("kept"), "d": draft("")}

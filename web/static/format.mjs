@@ -29,13 +29,14 @@ const split = (path) => path.match(/^(\w+)\/(.*)/s).slice(1);
 
 export const writing = (path, record) => (record ? SECTIONS[split(path)[0]][1](record).trim() : "");
 
-export function serialise(records) {
-  const sections = Object.fromEntries(Object.keys(SECTIONS).map((name) => [name, Object.create(null)]));
+/** Only an export has a `name`, and only if the reader gives one. */
+export function serialise(records, name) {
+  const sections = Object.fromEntries(Object.keys(SECTIONS).map((key) => [key, Object.create(null)]));
   for (const [path, record] of records) {
     const [section, id] = split(path);
     sections[section][id] = record;
   }
-  return JSON.stringify({ format: FORMAT, version: VERSION, ...sections }, null, 1);
+  return JSON.stringify({ format: FORMAT, version: VERSION, name: name || undefined, ...sections }, null, 1);
 }
 
 /** The sound records by their paths, and the paths of the others. Format 1 has only `exercises`. */

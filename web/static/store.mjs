@@ -6,6 +6,7 @@ import { NewerVersion, parse, serialise } from "./format.mjs";
 const FIRST_EDITION_KEY = "markov-book-progress"; // read until this copy of the book has its own
 const KEY = `${FIRST_EDITION_KEY}:${new URL(site).pathname}`;
 const DAMAGED_KEY = `${KEY}:damaged`;
+const NAME_KEY = `${KEY}:name`;
 
 const listeners = [];
 const unsaved = new Map(); // changes that storage refused; null stands for a removal
@@ -19,7 +20,11 @@ export let damaged = "";
 
 export const get = (path) => records.get(path);
 export const under = (prefix) => [...records].filter(([path]) => path.startsWith(prefix));
-export const exported = () => serialise(records);
+export const exported = (name) => serialise(records, name);
+
+/** The name for exports. If storage refuses it, the reader only has to type it again. */
+export const readerName = () => quietly(() => localStorage.getItem(NAME_KEY)) ?? "";
+export const setReaderName = (name) => quietly(() => localStorage.setItem(NAME_KEY, name));
 
 /** Call `listener` now and after each change, in this tab or another. */
 export function subscribe(listener) {
@@ -82,6 +87,14 @@ function applyUnsaved() {
   for (const [path, record] of unsaved) {
     if (record) records.set(path, record);
     else records.delete(path);
+  }
+}
+
+function quietly(action) {
+  try {
+    return action();
+  } catch {
+    return null;
   }
 }
 

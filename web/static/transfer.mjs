@@ -10,12 +10,15 @@ const message = element("p", { class: "ml-message", role: "status" });
 const count = (n, one, many = `${one}s`) => `${n} ${n === 1 ? one : many}`;
 
 export function transferControls() {
+  const name = element("input", { type: "text", autocomplete: "name", maxlength: 100, value: store.readerName() });
+  name.addEventListener("input", () => store.setReaderName(name.value));
+  const field = element("label", { class: "ml-live ml-buttons" }, "Your name, if you will hand the file in", name);
   const buttons = element(
     "div",
     { class: "ml-buttons" },
-    button("Export", () => saveFile("markov-progress.json", store.exported())),
+    button("Export", () => download(name.value.trim())),
     button("Import", () => pickFile(".json,application/json", upload)),
-    button("Erase all", erase),
+    button("Erase all", () => erase(name)),
   );
   const notice = element("p", { class: "ml-notice" });
   const damage = [
@@ -25,11 +28,17 @@ export function transferControls() {
     button("Discard it", () => confirm("Discard the damaged text?") && store.forgetDamaged(), { class: "ml-link" }),
   ];
   store.subscribe(() => notice.replaceChildren(store.problem, ...(store.damaged ? damage : [])));
-  return [buttons, message, notice];
+  return [field, buttons, message, notice];
 }
 
-function erase() {
+function download(name) {
+  const words = name.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  saveFile(`${["markov-progress", ...words].join("-")}.json`, store.exported(name));
+}
+
+function erase(name) {
   if (!confirm("Erase all your answers, results and edits from this browser?")) return;
+  store.setReaderName((name.value = ""));
   offerUndo(message, "Your work is erased.", store.change(store.under("").map(([path]) => [path, null])));
 }
 
