@@ -263,7 +263,7 @@ EXERCISES = [
             Mistake(
                 Fraction(1, 12),
                 "You divided by all the tokens, which gives the probability of the word and the "
-                "tag together. Only the tokens tagged O belong below the line.",
+                "tag together. Only the tokens tagged O belong in the denominator.",
             ),
             Mistake(Fraction(3, 8), "You counted every watch, but two of them are tagged P."),
             Mistake(
@@ -278,7 +278,7 @@ EXERCISES = [
             Mistake(
                 Fraction(1, 4),
                 "You divided by the four sentences, or counted watch under every tag. Count only "
-                "the tokens tagged O, above and below the line.",
+                "the tokens tagged O, in both parts of the fraction.",
             ),
         ],
     ),

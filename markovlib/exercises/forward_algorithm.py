@@ -311,7 +311,7 @@ EXERCISES = [
         answer=log_sum_exp,
         cases=_logs,
         hints=(
-            "Follow the formula above, and try it on `[-1000, -1000]`.",
+            "Take out the largest log first, and try your code on `[-1000, -1000]`.",
             "One input needs care. What is the largest number, and what are the differences from "
             "it, when every probability is 0?",
         ),

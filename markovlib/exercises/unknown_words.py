@@ -242,27 +242,27 @@ EXERCISES = [
         answer=Fraction(1, 2),
         hints=(
             "There are two steps, from the vaguer clue to the sharper. Each has its own $\\kappa$.",
-            "The result of the step for *-a* is the vaguer estimate in the step for *-ia*. How "
+            "The result of the step for *‑a* is the vaguer estimate in the step for *‑ia*. How "
             "many different tags has each ending been seen with?",
         ),
-        working=r"The ending *-a* has two tags, so $\kappa = 10$ and the estimate is "
-        r"$(11 + 10 \times 0.1)/(30 + 10) = 0.3$. The ending *-ia* has one, so $\kappa = 5$ and "
+        working=r"The ending *‑a* has two tags, so $\kappa = 10$ and the estimate is "
+        r"$(11 + 10 \times 0.1)/(30 + 10) = 0.3$. The ending *‑ia* has one, so $\kappa = 5$ and "
         r"the estimate is $(2 + 5 \times 0.3)/(2 + 5) = 0.5$.",
         mistakes=[
             Mistake(1.0, "That trusts two words completely. Mix in the vaguer estimate."),
-            Mistake(0.3, "That is the estimate after -a. One clue remains."),
-            Mistake(Fraction(5, 14), "You went straight to -ia. It leans on the estimate for -a."),
+            Mistake(0.3, "That is the estimate after ‑a. One clue remains."),
+            Mistake(Fraction(5, 14), "You went straight to ‑ia. It leans on the estimate for ‑a."),
             Mistake(
                 Fraction(5, 12),
-                "You used κ = 10 twice. The ending -ia has been seen with only one tag.",
+                "You used κ = 10 twice. The ending ‑ia has been seen with only one tag.",
             ),
             Mistake(
                 (2 + 5 * 11.5 / 35) / 7,
-                "You used κ = 5 twice. The ending -a has been seen with two tags.",
+                "You used κ = 5 twice. The ending ‑a has been seen with two tags.",
             ),
             Mistake(
                 (2 + 5 * 11 / 30) / 7,
-                "You leant on the raw share for -a. That must be smoothed first, in the same way.",
+                "You leant on the raw share for ‑a. That must be smoothed first, in the same way.",
             ),
         ],
     ),
@@ -272,10 +272,10 @@ EXERCISES = [
         hints=(
             "There are three stages: back off through the two endings, turn each estimate into "
             "an emission score, and multiply by the transition.",
-            r"The ending *-y* has $\kappa = 10$, and *-ly* has $\kappa = 5$. Then divide by the "
+            r"The ending *‑y* has $\kappa = 10$, and *‑ly* has $\kappa = 5$. Then divide by the "
             "tags' shares of all tokens, 0.2 and 0.8.",
         ),
-        working=r"After *-y*, PRODUCT has $(2 + 10 \times 0.3)/(10 + 10) = 0.25$. After *-ly* it "
+        working=r"After *‑y*, PRODUCT has $(2 + 10 \times 0.3)/(10 + 10) = 0.25$. After *‑ly* it "
         r"has $(0 + 5 \times 0.25)/(5 + 5) = 0.125$, which leaves 0.875 for OTHER. The scores are "
         r"$0.125/0.2 = 0.625$ and $0.875/0.8 \approx 1.094$. With the transitions, PRODUCT gets "
         r"$0.15 \times 0.625 \approx 0.0938$ and OTHER $0.85 \times 1.094 \approx 0.930$. So "
@@ -296,11 +296,11 @@ EXERCISES = [
             ),
             Mistake(
                 [0.125, 0.85 * (5 / 6) / 0.8],
-                "You used κ = 10 twice. The ending -ly has been seen with only one tag.",
+                "You used κ = 10 twice. The ending ‑ly has been seen with only one tag.",
             ),
             Mistake(
                 [0.1875, 0.796875],
-                "You stopped at -y. The ending -ly has votes too, and only -kly is skipped.",
+                "You stopped at ‑y. The ending ‑ly has votes too, and only ‑kly is skipped.",
             ),
         ],
     ),

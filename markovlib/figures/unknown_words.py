@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from markovlib.draw.svg import Canvas, Figure
 
-WIDTH, HEIGHT, PITCH = 330, 26, 72  # of a bar, and from one bar to the next
+WIDTH, HEIGHT, PITCH = 330, 26, 78  # of a bar, and from one bar to the next
 HUES = {"PRODUCT": "blue", "OTHER": "orange"}
 
 
@@ -13,12 +13,13 @@ def back_off(
 ) -> Figure:
     """A bar of real and imaginary votes for each clue. κ is `weight` for each tag with votes."""
     canvas, share = Canvas(), overall["PRODUCT"]
-    _bar(canvas, 0, "any token", [share, 0, 0, 1 - share], labelled=False)
+    _bar(canvas, 0, "any token", [share, 0, 0, 1 - share])
     spoken = [f"any token, {share:g}"]
     for row, (clue, votes) in enumerate(clues.items(), 1):
         kappa = weight * len(votes)
         parts = [votes.get("PRODUCT", 0), kappa * share, kappa * (1 - share), votes.get("OTHER", 0)]
-        share = _bar(canvas, row * PITCH, clue, parts, labelled=True)
+        share = _bar(canvas, row * PITCH, clue, parts)
+        _sums(canvas, row * PITCH + 24, parts)
         spoken.append(f"{clue}, {share:g}")
     canvas.text(-58j, "PRODUCT", HUES["PRODUCT"], anchor="start", bold=True)
     canvas.text(WIDTH - 58j, "OTHER", HUES["OTHER"], anchor="end", bold=True)
@@ -45,7 +46,7 @@ def two_ways_on(step: Mapping[str, float], scores: Mapping[str, float]) -> Figur
     return canvas.figure(f"Two ways on from buy. Transition times score is greater for {best}.")
 
 
-def _bar(canvas: Canvas, y: float, clue: str, parts: list[float], labelled: bool) -> float:
+def _bar(canvas: Canvas, y: float, clue: str, parts: list[float]) -> float:
     """Draw PRODUCT's real and imaginary votes, then OTHER's imaginary and real. Give its share."""
     left, total = 0.0, sum(parts)
     hues = [HUES["PRODUCT"]] * 2 + [HUES["OTHER"]] * 2
@@ -54,8 +55,6 @@ def _bar(canvas: Canvas, y: float, clue: str, parts: list[float], labelled: bool
         if votes:
             centre = complex(left + width / 2, y)
             canvas.box(centre, complex(width, HEIGHT), hue, hue, opacity=0.5 * real, width=1)
-            if labelled:
-                canvas.text(centre + 23j, f"{votes:g}", hue, size=13)
         left += width
     share = (parts[0] + parts[1]) / total
     x = WIDTH * share
@@ -63,3 +62,11 @@ def _bar(canvas: Canvas, y: float, clue: str, parts: list[float], labelled: bool
     canvas.text(complex(x, y - 28), f"{share:g}", bold=True)
     canvas.text(complex(-8, y), clue, size=13, anchor="end")
     return share
+
+
+def _sums(canvas: Canvas, y: float, parts: list[float]) -> None:
+    """Write each tag's votes under its own end of the bar, where narrow parts cannot crowd them."""
+    left = "{:g} real + {:g} imaginary".format(*parts[:2])
+    right = "{:g} imaginary + {:g} real".format(*parts[2:])
+    canvas.text(complex(0, y), left, HUES["PRODUCT"], size=13, anchor="start")
+    canvas.text(complex(WIDTH, y), right, HUES["OTHER"], size=13, anchor="end")

@@ -99,7 +99,7 @@ def tag_transition_table(rng: random.Random) -> Draw:
 TYPES = "You counted each different word once. The bag holds every token, repeats included."
 BY_WORD = "You divided by the count of the word, which gives P(tag | word). Divide by the tag's."
 EITHER_TAG = "You counted the word under both tags. Count only the tokens with this row's tag."
-JOINT = "You divided by all the tokens. Only those with this row's tag belong below the line."
+JOINT = "You divided by all the tokens. Divide by only those that have this row's tag."
 
 
 @drill(

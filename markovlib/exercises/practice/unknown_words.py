@@ -19,7 +19,7 @@ NEW_WORDS = [  # a word that may come before it, the new word, and the tag that 
 ONE_TAG = "This clue has votes for only one tag. A tag with no votes does not count towards κ."
 TWO_TAGS = "This clue has votes for two tags, and κ is 5 for each of them."
 RAW_SHARE = "That is the share of the real votes alone. Add the imaginary ones, above and below."
-NOT_BELOW = "You added imaginary votes above the line only. All κ of them go below it too."
+NOT_BELOW = "You added imaginary votes to the numerator only. The denominator gains all κ of them."
 EVENLY = "You shared the imaginary votes equally. Share them by the estimate so far."
 FROM_THE_START = "You leant on the share of all tokens. Lean on the estimate from the clue before."
 
