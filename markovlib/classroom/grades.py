@@ -5,10 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from markovlib.classroom.problem_set import Item, ProblemSet, version
+from markovlib.classroom.problem_set import Item, ProblemSet
 from markovlib.classroom.students import Student, named_in
 from markovlib.exercises.checker import Verdict, worksheet
-from markovlib.exercises.checker.exercise import UNANSWERED
 
 
 @dataclass
@@ -17,7 +16,7 @@ class Marked:
 
     path: Path
     name: str = ""  # the student's, as the file gives it
-    sheet: str = ""  # the version of the sheet that it began as
+    items: list[Item] = field(default_factory=list)  # what it was marked on
     verdicts: dict[str, Verdict] = field(default_factory=dict)
     answers: dict[str, str] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
@@ -68,20 +67,18 @@ def share(verdict: Verdict) -> float:
 
 
 def _grade(work: ProblemSet, student: Student, files: list[Marked]) -> Grade:
-    items, marked = work.items(student), [file for file in files if file.verdicts]
-    results = [_best(item, marked) for item in items] if marked else []
-    return Grade(student, files, results, list(_problems(work, student, files, version(items))))
+    attempts = zip(*(_results(file) for file in files if file.items), strict=True)
+    best = [max(each, key=lambda r: (r.points, not r.verdict.is_blank)) for each in attempts]
+    return Grade(student, files, best, list(_problems(work, student, files)))
 
 
-def _best(item: Item, files: list[Marked]) -> Result:
-    def result(file: Marked) -> Result:
-        verdict = file.verdicts.get(item.id, UNANSWERED)
-        return Result(item, verdict, file.answers.get(item.id, ""), item.points * share(verdict))
-
-    return max(map(result, files), key=lambda r: (r.points, not r.verdict.is_blank))
+def _results(file: Marked) -> Iterator[Result]:
+    for item in file.items:
+        verdict = file.verdicts[item.id]
+        yield Result(item, verdict, file.answers.get(item.id, ""), item.points * share(verdict))
 
 
-def _problems(work: ProblemSet, student: Student, files: list[Marked], sheet: str) -> Iterator[str]:
+def _problems(work: ProblemSet, student: Student, files: list[Marked]) -> Iterator[str]:
     if not files:
         yield "No file was found for this student."
     elif work.students and student not in work.students:
@@ -90,6 +87,4 @@ def _problems(work: ProblemSet, student: Student, files: list[Marked], sheet: st
         problems = list(file.problems)
         if named_in(file.name, work.students) not in (None, student):
             problems.append("The name in the file is another student's.")
-        if file.sheet not in ("", sheet):
-            problems.append("This sheet has other questions or numbers than it was marked on.")
         yield from (f"In {file.path.name}: {p}" if len(files) > 1 else p for p in problems)

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from markovlib.classroom import wording
 from markovlib.classroom.grades import Grade
-from markovlib.classroom.problem_set import Item, ProblemSet
+from markovlib.classroom.problem_set import Item, ProblemSet, Sheet
 from markovlib.classroom.students import Student
 from markovlib.classroom.typesetting import blocks, line, page
 from markovlib.exercises.checker import Function, Verdict
 from markovlib.exercises.checker.worksheet import Marked, Worksheet
 from markovlib.markup import Markup, tag
 
-Sheets = Mapping[Student, Sequence[Item]]
+Sheets = Mapping[Student, Sheet]
 
 RESULTS = {"solved": "✓ Right.", "wrong": "✗ Wrong.", "unanswered": "○ Not answered."}
 SIGNS = {"right": "✓", "wrong": "✗", "carried": "→", "unread": "not read", "blank": "blank"}
@@ -19,18 +19,18 @@ SIGNS = {"right": "✓", "wrong": "✗", "carried": "→", "unread": "not read",
 
 def sheets(work: ProblemSet, each: Sheets) -> str:
     """Each student's sheet begins on a new page."""
-    return page(work.title, *(_sheet(work, student, items) for student, items in each.items()))
+    return page(work.title, *(_sheet(work, student, sheet) for student, sheet in each.items()))
 
 
 def key(work: ProblemSet, each: Sheets) -> str:
     """What all the sheets share comes first, and then each student's own drills."""
-    first = next(iter(each.values()))
+    first = next(iter(each.values())).items
     shared = [item for item in first if item.seed is None or not work.is_personal]
     parts = [
-        tag("h1", line(work.title), ": answer key"),
+        tag("h1", line(work.title), tag("small", "Answer key")),
         *(_question(item, _answer(item), _working(item)) for item in shared),
     ]
-    for student, items in each.items() if work.is_personal else ():
+    for student, (items, _) in each.items() if work.is_personal else ():
         drills = (
             _question(item, _answer(item), _folded(item), worded=False)
             for item in items
@@ -48,7 +48,7 @@ def feedback(work: ProblemSet, grade: Grade) -> str:
     notes = [tag("h2", "Notes on your file"), tag("ul", *(tag("li", p) for p in grade.problems))]
     return page(
         f"{work.title}: {grade.student.name}",
-        tag("h1", line(work.title), ": feedback"),
+        tag("h1", line(work.title), tag("small", "Feedback")),
         tag("p", tag("span", grade.student.name), tag("strong", total), class_="name"),
         *(notes if grade.problems else ()),
         *(
@@ -58,14 +58,14 @@ def feedback(work: ProblemSet, grade: Grade) -> str:
     )
 
 
-def _sheet(work: ProblemSet, student: Student, items: Sequence[Item]) -> Markup:
+def _sheet(work: ProblemSet, student: Student, sheet: Sheet) -> Markup:
     name = tag("span", "Name: ", student.name or tag("span", class_="rule"))
     return tag(
         "article",
         tag("h1", line(work.title)),
         tag("p", name, tag("strong", wording.points(work.maximum)), class_="name"),
         blocks(work.instructions),
-        *(_question(item, *_room(item)) for item in items),
+        *(_question(item, *_room(item)) for item in sheet.items),
     )
 
 
@@ -89,9 +89,10 @@ def _room(item: Item) -> Iterator[Markup]:
     elif isinstance(exercise, Function):
         yield tag("pre", item.question.code, class_="" if exercise.broken else "starter")
     else:
-        shape = item.question.code if "#" in item.question.code and exercise.kind == "table" else ""
-        yield tag("pre", shape) if shape else Markup()
-        yield tag("div", class_="room") if exercise.kind != "choice" else Markup()
+        if exercise.kind == "table" and "#" in item.question.code:  # its comments give the order
+            yield tag("pre", item.question.code)
+        if exercise.kind != "choice":
+            yield tag("div", class_="room")
         yield tag("p", "Answer: ", tag("span", class_="rule"))
 
 
@@ -118,7 +119,7 @@ def _folded(item: Item) -> Markup:
 
 def _reply(item: Item, verdict: Verdict, typed: str) -> Iterator[Markup]:
     exercise = item.question.exercise
-    if typed:
+    if typed and not verdict.is_blank:
         yield tag("pre", typed)
     if isinstance(exercise, Worksheet) and isinstance(verdict, Marked) and not verdict.passed:
         yield _grid(exercise, [SIGNS[mark] for mark in verdict.marks])

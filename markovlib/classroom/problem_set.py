@@ -5,10 +5,12 @@ import hashlib
 import math
 import re
 import tomllib
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from markovlib import exercises
 from markovlib.classroom import questions
@@ -17,6 +19,7 @@ from markovlib.classroom.students import Student, read_class, read_text
 from markovlib.exercises.checker.worksheet import Worksheet
 from markovlib.exercises.practice import rounded
 
+DRAWS = "0123456789abcdefghij"  # each student has this many questions of a drill to choose from
 SETTINGS = {  # each with its type, and an example
     "title": (str, 'title = "Week 2"'),
     "instructions": (str, 'instructions = "Hand in by Friday."'),
@@ -53,6 +56,13 @@ class Item:
         return f"answer_{self.number}" if name == "answer" and self.number else name
 
 
+class Sheet(NamedTuple):
+    """The `code` is a digest of the questions and their answers, and then each drill's draw."""
+
+    items: list[Item]
+    code: str
+
+
 @dataclass(frozen=True)
 class ProblemSet:
     title: str
@@ -67,25 +77,51 @@ class ProblemSet:
     def maximum(self) -> float:
         return sum(self.points.values())
 
+    @cached_property
+    def drills(self) -> list[str]:
+        return [id for id in self.points if id in exercises.drills()]
+
     @property
     def is_personal(self) -> bool:
         """Whether the students' sheets differ."""
-        return bool(self.students and set(self.points) & set(exercises.drills()))
+        return bool(self.students and self.drills)
 
-    def items(self, student: Student) -> list[Item]:
-        own, items = _own(self.own_file), []
-        for number, (id, points) in enumerate(self.points.items(), 1):
-            seed = int(_digest(self.seed, id, student.name if self.students else ""), 16)
-            question = own.get(id) or questions.book_questions().get(id)
-            question = question or questions.drill_question(id, seed)
-            items.append(Item(question, number, points, self.own_file if id in own else None))
-        return items
+    def sheet(self, student: Student, code: str = "") -> Sheet:
+        """Their own sheet or, given its `code`, the one that an earlier class list gave them."""
+        draws = code.partition("-")[2]
+        if len(draws) != len(self.drills):
+            draws = self._draws.get(student, DRAWS[0] * len(self.drills))
+        drills = {
+            id: self._drill(id, student, draw) for id, draw in zip(self.drills, draws, strict=True)
+        }
+        own = _own(self.own_file)
+        known = questions.book_questions() | own | drills
+        items = [
+            Item(known[id], number, points, self.own_file if id in own else None)
+            for number, (id, points) in enumerate(self.points.items(), 1)
+        ]
+        digest = _digest(*self.points, *map(_answer, drills.values()))
+        return Sheet(items, f"{digest}-{draws}".rstrip("-"))
 
+    @cached_property
+    def _draws(self) -> dict[Student, str]:
+        """For each drill, a student takes the draw whose answer fewest others have."""
+        chosen = dict.fromkeys(self.students, "")
+        for id, taken in ((id, Counter[str]()) for id in self.drills):
+            for student in self.students:
+                answers = {}
+                for draw in DRAWS:
+                    answers[draw] = _answer(self._drill(id, student, draw))
+                    if not taken[answers[draw]]:
+                        break
+                rarest = min(answers, key=lambda draw: taken[answers[draw]])
+                chosen[student] += rarest
+                taken[answers[rarest]] += 1
+        return chosen
 
-def version(items: Sequence[Item]) -> str:
-    """A code that changes if a sheet's questions, their order or their numbers do."""
-    drills = (item.question.exercise.answer for item in items if item.seed is not None)
-    return _digest(*(item.id for item in items), *(str(rounded(answer)) for answer in drills))
+    def _drill(self, id: str, student: Student, draw: str) -> Question:
+        seed = _digest(self.seed, id, student.name if self.students else "", draw)
+        return questions.drill_question(id, int(seed, 16))
 
 
 def read(path: Path) -> ProblemSet:
@@ -141,6 +177,10 @@ def _check_settings(settings: Mapping[str, Any]) -> None:
             raise ValueError(f"write {name} in this form: {SETTINGS[name][1]}")
     if not settings.get("points"):
         raise ValueError(f"nothing is set. Add {SETTINGS['points'][1]}.")
+
+
+def _answer(drill: Question) -> str:
+    return str(rounded(drill.exercise.answer))
 
 
 def _own(file: Path | None) -> dict[str, Question]:

@@ -46,6 +46,8 @@ def _mathml(tex: str, options: dict[str, Any]) -> str:
         raise ValueError(f"This formula cannot be typeset: {tex}") from None
     for element in formula.iter():  # it leaves entities in its text, and "<" too
         element.text = element.text and unescape(element.text)
+        if element.tag == "mi" and len(element.text or "") > 1:  # such as log
+            element.set("class", "word")
         if re.fullmatch(r"\\[A-Za-z]+", element.text or ""):
             raise ValueError(f"{element.text} is not known, in the formula {tex}")
     return ElementTree.tostring(formula, encoding="unicode")

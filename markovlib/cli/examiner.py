@@ -16,6 +16,7 @@ OTHER_NUMBERS = Verdict("unanswered", "This drill was done with other numbers th
 
 
 def prepare() -> None:
+    exercises.catalog()  # so that loading it is not part of a student's time
     # IPython's own exit ends the kernel a moment later, during some other cell.
     _variables().update(exit=sys.exit, quit=sys.exit)
     # An answer is not lost with the cell that should have imported these.

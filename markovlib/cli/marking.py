@@ -31,11 +31,10 @@ def mark_all(
     """In order, and `jobs` at a time. Once `stop` is set, the unfinished ones say so."""
 
     def mark(it: Submission) -> Marked:
-        problem = it.problem
+        if it.problem:
+            return Marked(it.path, it.name, problems=[it.problem])
         try:
-            if not problem:
-                items = work.items(author(work, it.path, it.name)) if work else scripts.expected(it)
-                return _mark(it, items, timeout, stop, only_these=bool(work))
+            return _mark_against(work, it, timeout, stop)
         except kernel.Stopped:
             problem = INTERRUPTED
         except Exception as error:  # whatever is odd about one file, the others are still marked
@@ -46,15 +45,27 @@ def mark_all(
         yield from pool.map(mark, submissions)
 
 
-def _mark(
-    submission: Submission, items: list[Item], timeout: float, stop: Event, only_these: bool
-) -> Marked:
+def _mark_against(work: ProblemSet | None, it: Submission, timeout: float, stop: Event) -> Marked:
+    if not work:
+        marked = _mark(it, scripts.expected(it), timeout, stop)
+        if it.sheet_code:
+            marked.problems.append("This is a problem set's sheet. For its points, add --set.")
+        return marked
+    sheet = work.sheet(author(work, it.path, it.name), it.sheet_code)
+    marked = _mark(it, sheet.items, timeout, stop)
+    marked.verdicts = {id: marked.verdicts[id] for id in work.points}
+    if it.sheet_code not in ("", sheet.code):
+        marked.problems.append("This sheet has other questions or numbers than it was marked on.")
+    return marked
+
+
+def _mark(submission: Submission, items: list[Item], timeout: float, stop: Event) -> Marked:
     """A statement that hangs or crashes ends a run, and the next run leaves it out."""
-    parts, ids = scripts.parts(submission, items), [item.id for item in items]
+    parts = scripts.parts(submission, items)
     lost: Lost = {}
     while not stop.is_set():
-        marked = Marked(submission.path, submission.name, submission.sheet)
-        marked.verdicts = dict.fromkeys(ids, UNANSWERED)
+        marked = Marked(submission.path, submission.name, items)
+        marked.verdicts = {item.id: UNANSWERED for item in items}
         marked.problems += scripts.unknown(submission)
         with suppress(kernel.Lost), TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             submission.copy_surroundings(Path(folder))
@@ -62,8 +73,6 @@ def _mark(
                 run = _Run(python, marked, lost, timeout)
                 for part in parts:
                     run.part(part)
-            if only_these:
-                marked.verdicts = {id: marked.verdicts[id] for id in ids}
             return marked
     raise kernel.Stopped
 

@@ -16,7 +16,6 @@ from typing import Any
 from markovlib.cli.book import Cell, cells_of
 
 CLUTTER = re.compile(r"\..*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini")
-NAME = re.compile(r"""^student\s*=\s*["'“‘](.*?)["'”’]\s*(?:#.*)?$""", re.MULTILINE)
 PROGRESS_FORMAT, PROGRESS_VERSIONS = "markov-book-progress", (1, 2)
 MAX_UNZIPPED = 2 * 10**9  # bytes
 MAX_NESTING = 3  # zips in zips
@@ -32,7 +31,7 @@ class Submission:
     cells: list[Cell] | None = None
     progress: dict[str, Any] = field(default_factory=dict)
     name: str = ""
-    sheet: str = ""
+    sheet_code: str = ""
     problem: str = ""
 
     def names(self, neighbour: Path) -> bool:
@@ -110,12 +109,15 @@ def _read(file: Path, path: Path) -> Submission:
         if file.suffix.lower() in (".ipynb", ".json"):
             raise ValueError("The file is corrupt, or not a notebook or an export.") from None
         raise ValueError("Not read: it is not a notebook, exported progress or a zip.") from None
-    names = NAME.findall("\n".join(cell.source for cell in cells if cell.kind == "code"))
-    name = _tidy(next(filter(None, names), ""))
-    match document:
-        case {"metadata": {"markovlib": {"sheet": str(sheet)}}}:
-            return Submission(path, file, cells, name=name, sheet=sheet)
-    return Submission(path, file, cells, name=name)
+    name, code = (_stated(variable, cells) for variable in ("student", "sheet_code"))
+    return Submission(path, file, cells, name=name, sheet_code=code)
+
+
+def _stated(variable: str, cells: list[Cell]) -> str:
+    """The text that a sheet's first cell gives to a variable, even if its quotes are curly."""
+    line = re.compile(rf"""^{variable}\s*=\s*["'“‘](.*?)["'”’]\s*(?:#.*)?$""", re.MULTILINE)
+    found = (text for cell in cells if cell.kind == "code" for text in line.findall(cell.source))
+    return _tidy(re.sub(r"\\(.)", r"\1", next(filter(None, found), "")))
 
 
 def _export(file: Path, path: Path, document: dict[str, Any]) -> Submission:

@@ -65,18 +65,18 @@ def test_every_exercise_and_drill_can_be_set_and_answered(capsys):
         assert len(soup.select("section")) == work.maximum
         assert not soup.select("a[href], script")
         assert not re.search(r"\\[a-z]{2}|&", "".join(math.text for math in soup.select("math")))
-    filled_in("hw/sheet.ipynb", work.items(ANYONE), "right.ipynb")
+    filled_in("hw/sheet.ipynb", work.sheet(ANYONE).items, "right.ipynb")
     status, (blank, right) = table(capsys, "--set", "hw.toml", "hw/sheet.ipynb", "right.ipynb")
     assert (status, blank["points"], right["points"]) == (0, "0", right["maximum"])
 
 
 def test_a_class_gets_its_own_numbers_its_points_and_its_feedback(capsys):
     work = set_work('class = "class.csv"\nexam = true')
-    ann, bob, *_ = (work.items(student) for student in work.students)
-    assert len({work.items(student)[1].question.text for student in work.students}) == 5
+    ann, bob, *_ = (work.sheet(student).items for student in work.students)
+    assert len({work.sheet(student).items[1].question.text for student in work.students}) == 5
     filled_in("hw/students/ann-lee.ipynb", ann, "in/final.ipynb")
     filled_in("hw/students/ann-lee.ipynb", ann[1:2], "in/Bob b Ray_7/ann-lee.ipynb")
-    drill = work.items(Student("=Cy"))[1].question.exercise
+    drill = work.sheet(Student("=Cy")).items[1].question.exercise
     cells = [str(value) for row in drill.answer for value in row]
     half = {"seed": drill.seed, "cells": cells[: len(cells) // 2] + [""] * (len(cells) // 2)}
     export(Path("in/a.json"), {FIRST.id: FIRST.typed, SECOND.id: SECOND.typed}, name="cy")
@@ -104,7 +104,7 @@ def test_a_class_gets_its_own_numbers_its_points_and_its_feedback(capsys):
 def test_an_exam_holds_no_check_and_no_sheet_holds_an_own_answer():
     work = set_work("exam = true")
     exam = Path("hw/sheet.ipynb").read_text(encoding="utf-8")
-    assert "check(" not in exam and str(work.items(ANYONE)[1].seed) not in exam
+    assert "check(" not in exam and str(work.sheet(ANYONE).items[1].seed) not in exam
     set_work()
     homework = Path("hw/sheet.ipynb").read_text(encoding="utf-8") + text_of("hw/sheet.html")
     assert homework.count("check(") == 4 and "2/3" not in homework and "three times" not in homework
@@ -113,8 +113,8 @@ def test_an_exam_holds_no_check_and_no_sheet_holds_an_own_answer():
 
 def test_a_drill_with_other_numbers_earns_nothing_and_a_changed_set_is_noticed(capsys):
     work = set_work('title = "Week 2"')
-    filled_in("hw/sheet.ipynb", work.items(ANYONE)[:2], "in/a.ipynb")
-    drill = work.items(ANYONE)[1].question.exercise
+    filled_in("hw/sheet.ipynb", work.sheet(ANYONE).items[:2], "in/a.ipynb")
+    drill = work.sheet(ANYONE).items[1].question.exercise
     done = {"seed": drill.seed, "cells": [str(value) for row in drill.answer for value in row]}
     export(Path("in/b.json"), {}, drills={DRILL: done})
     assert [row["points"] for row in table(capsys, "--set", "hw.toml", "in")[1]] == ["7", "6"]
@@ -123,10 +123,23 @@ def test_a_drill_with_other_numbers_earns_nothing_and_a_changed_set_is_noticed(c
     assert "other questions or numbers" in a["problems"] and b["points"] == "0"
 
 
-def test_a_students_numbers_are_the_same_in_every_release_and_every_order_of_the_list():
-    Path("class.csv").write_text("Zed\nAnn Lee")
+def test_a_students_numbers_are_the_same_in_every_release():
     work = set_work('title = "Week 2"\nclass = "class.csv"')
-    assert work.items(Student("Ann Lee"))[1].seed == 86729065
+    assert work.sheet(Student("Ann Lee")).items[1].seed == 223871735
+
+
+def test_answers_differ_in_a_class_and_a_sheet_outlives_a_change_of_the_list(capsys):
+    names = [f"{letter} Lee" for letter in "ABCDEFGHIJ"]
+    Path("class.csv").write_text("\n".join(names))
+    work = set_work('class = "class.csv"', f"[points]\n{DRILL} = 1")
+    sheets = {student: work.sheet(student) for student in work.students}
+    assert len({str(s.items[0].question.exercise.answer) for s in sheets.values()}) == len(names)
+    student = next(student for student in sheets if not sheets[student].code.endswith("-0"))
+    filled_in(f"hw/students/{student.name[0].lower()}-lee.ipynb", sheets[student].items, "a.ipynb")
+    Path("class.csv").write_text(student.name)
+    status, [row] = table(capsys, "--set", "hw.toml", "a.ipynb")
+    assert (status, row["points"]) == (0, "1")
+    assert "--set" in table(capsys, "a.ipynb")[1][0]["problems"]
 
 
 def test_the_guides_problem_set_works_and_nothing_is_overwritten(capsys):
