@@ -7,15 +7,16 @@ from typing import Any, NamedTuple
 
 import markovlib as ml
 from markovlib import textbook
-from markovlib.contests.report import Report, finished
+from markovlib.contests.report import Report, beside_the_book, finished, outcome, require_function
 from markovlib.exercises.project_language_model import EXERCISES as STAGES
+from markovlib.language.model import choose
 from markovlib.textbook import History
 from markovlib.vocabulary import END, START, UNK, Sentence
 
 Prob = Callable[[str, History], float]
 
 K, WEIGHTS, D = 0.005, [0.98, 0.65, 0.25], 0.85  # chosen on the development set
-TEMPERATURES, MOST_WORDS = (0.5, 0.8, 1.0), 20
+TEMPERATURES, MOST_WORDS, SEED = (0.5, 0.8, 1.0), 20, 0
 SUMS_CHECKED = 10  # histories at which a challenger's probabilities must sum to 1
 
 
@@ -57,15 +58,15 @@ def contest(*functions: Callable[..., Any], texts: Texts | None = None) -> Repor
 
     writes = "write_sentence" in own
     lines.append(f"{'Your' if writes else 'Meanwhile, the book’s'} Kneser-Ney model writes:")
-    for seed, tau in enumerate(TEMPERATURES):
+    for tau in TEMPERATURES:
+        rng = random.Random(SEED)  # the same points each time, so that only τ differs
         if writes:
-            rng = random.Random(seed)
             points = [rng.random() for _ in range(MOST_WORDS)]
             words = own["write_sentence"](3, model, outcomes, tau, points)
         else:
-            words = books.generate(seed=seed, temperature=tau, max_length=MOST_WORDS)
+            words = _write(books, tau, rng)
         lines.append(f"τ = {tau}: {' '.join(words)}{' …' * (len(words) == MOST_WORDS)}")
-    return Report(ml.Grid(["model", "the book", "you"], rows), lines, yours)
+    return beside_the_book("model", rows, lines, yours)
 
 
 def challenge(
@@ -76,15 +77,26 @@ def challenge(
     """Score `build(train, outcomes)` on the development set or, if `final`, on the test set."""
     train, held_out = texts = texts or addresses("test" if final else "dev")
     books = ml.NGramModel.fit(train, order=5, smoothing=ml.KneserNey()).perplexity(held_out)
-    prob = build([list(sentence) for sentence in train], texts.outcomes)
-    yours = {} if prob is None else {"yours": _perplexity(prob, texts)}
-    if not yours:
+    yours = {}
+    if (prob := build([list(sentence) for sentence in train], texts.outcomes)) is None:
         score, line = "not yet", "Your function does not return a model yet."
     else:
-        score = f"{yours['yours']:.1f}"
-        line = "You have beaten the book." if yours["yours"] < books - 0.05 else "Keep trying."
+        require_function(prob, "prob(w, h), and not the model itself")
+        yours["yours"] = _perplexity(prob, texts)
+        score, line = f"{yours['yours']:.1f}", outcome(yours["yours"] < books - 0.05, final)
     rows = [["modified Kneser-Ney 5-gram", f"{books:.1f}"], ["yours", score]]
     return Report(ml.Grid(["model", "test" if final else "development"], rows), [line], yours)
+
+
+def _write(model: ml.NGramModel, tau: float, rng: random.Random) -> Sentence:
+    """The sentence that the last stage draws. Unlike `generate`, it uses one point a word."""
+    words: Sentence = []
+    while len(words) < MOST_WORDS:
+        w = model.outcomes[choose(model.next_probs(words), tau, rng)]
+        if w == END:
+            break
+        words.append(w)
+    return words
 
 
 def _perplexity(prob: Prob, texts: Texts) -> float:

@@ -12,7 +12,7 @@ import numpy as np
 
 import markovlib as ml
 from markovlib import textbook
-from markovlib.contests.report import Report, finished
+from markovlib.contests.report import Report, beside_the_book, finished, outcome, require_function
 from markovlib.corpus.requests import Request
 from markovlib.exercises.project_learning_by_gradient import EXERCISES as STAGES
 from markovlib.exercises.project_learning_by_gradient_cases import Rows, Weights
@@ -75,6 +75,8 @@ def predictor(weights: Weights) -> Predictor:
     r = len(weights["W"]) // V
 
     def predict(history: list[int]) -> Floats:
+        if len(history) < r:
+            raise ValueError(f"This network needs {r} letters of history, and has {len(history)}.")
         h = np.tanh(one_hots(history[-r:]) @ weights["W"] + weights["b"])
         return textbook.softmax(h @ weights["W_out"] + weights["b_out"])
 
@@ -103,7 +105,7 @@ def contest(*functions: Callable[..., Any], size: Size = FULL) -> Report:
         rows += [baselines[name]] if name in baselines else []
         rows += [[label, f"{score(books):{form}}", f"{yours[name]:{form}}" if done else "not yet"]]
         lines += [f"{'Your' if done else 'The book’s'} {label.split()[-1]} {show_off(model)}"]
-    return Report(ml.Grid(["model", "the book", "you"], rows), lines, yours)
+    return beside_the_book("model", rows, lines, yours)
 
 
 def challenge(
@@ -114,9 +116,10 @@ def challenge(
     rival = _perplexity(_books(_network, size), part)
     yours, score, line = {}, "not yet", "Your function does not return a predictor yet."
     if (predict := build(list(letters("train")))) is not None:
+        require_function(predict, "such as predictor(weights)")
         yours["yours"] = _perplexity(predict, part)
         score = f"{yours['yours']:.2f}"
-        line = "You have beaten the book." if float(score) < round(rival, 2) else "Keep trying."
+        line = outcome(float(score) < round(rival, 2), final)
     rows = [["the book’s network", f"{rival:.2f}"], ["yours", score]]
     return Report(ml.Grid(["model", "test" if final else "development"], rows), [line], yours)
 

@@ -3,14 +3,14 @@
 import math
 import string
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
 from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 
 import markovlib as ml
-from markovlib.contests.report import Report, finished
+from markovlib.contests.report import Report, beside_the_book, finished, outcome
 from markovlib.exercises.project_learning_without_labels import EXERCISES as STAGES
 from markovlib.exercises.project_learning_without_labels import Model
 
@@ -69,7 +69,7 @@ def contest(
     scores = ", ".join(f"{run.log_probs[-1]:.0f}" for run in trials)
     lines += [f"After {TRIAL} iterations, the starts have the log-likelihoods {scores}."]
     lines += [f"{'In your' if done else 'Meanwhile, in the book’s'} best model:", *_kinds(shown)]
-    return Report(ml.Grid(["model", "the book", "you"], rows), lines, yours)
+    return beside_the_book("model", rows, lines, yours)
 
 
 def challenge(
@@ -83,10 +83,12 @@ def challenge(
     rows, yours = [[f"{RIVAL_STATES} states, one start", _score(rival, held_out)]], {}
     if (model := build([list(words) for words in train])) is None:
         score, line = "not yet", "Your function does not return a model yet."
+    elif not isinstance(model, Sized) or len(model) != 3:
+        raise TypeError("build must return a model (start, A, B). Of what train returns, take [0].")
     else:
         score = _score(_hmm(model), held_out)
         yours["yours"] = float(score)
-        line = "You have beaten the book." if float(score) < float(rows[0][1]) else "Keep trying."
+        line = outcome(float(score) < float(rows[0][1]), final)
     header = ["model", "test" if final else "development"]
     return Report(ml.Grid(header, [*rows, ["yours", score]]), [line], yours)
 

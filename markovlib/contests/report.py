@@ -24,6 +24,32 @@ class Report:
         return str(tag("div", self.table, *(tag("p", line) for line in self.lines), class_=NO_MATH))
 
 
+def beside_the_book(
+    heading: str, rows: Sequence[Sequence[str]], lines: Sequence[str], yours: Mapping[str, float]
+) -> Report:
+    """A contest's report. Each row is a model, the book's score, and the reader's if it has one."""
+    notes = [
+        f"Your score for “{model}” is not the book’s. The checks try only small inputs, so a "
+        "stage may pass and still have a fault. To find it, borrow one stage at a time."
+        for model, books, own in rows
+        if own not in (books, "", "not yet")
+    ]
+    return Report(Grid([heading, "the book", "you"], rows), [*notes[:1], *lines], yours)
+
+
+def outcome(beaten: bool, final: bool) -> str:
+    """The last word on an entry to a challenge. It never invites tuning on the test set."""
+    if final:
+        return f"You have {'' if beaten else 'not '}beaten the book. This is the score to report."
+    return "You have beaten the book." if beaten else "Keep trying."
+
+
+def require_function(entry: object, description: str) -> None:
+    """Refuse what `build` returned, if it cannot be called."""
+    if not callable(entry):
+        raise TypeError(f"build must return a function, {description}.")
+
+
 def finished(stages: Sequence[Stage], functions: Sequence[Any]) -> tuple[dict[str, Any], list[str]]:
     """The functions before the first stage that is not done, and what to say about them."""
     if len(functions) != len(stages):

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 import markovlib as ml
-from markovlib.contests.report import Report, finished
+from markovlib.contests.report import Report, beside_the_book, finished, outcome, require_function
+from markovlib.exercises.checker.comparing import show
 from markovlib.exercises.project_tagger import EXERCISES as STAGES
 from markovlib.vocabulary import TaggedSentence
 
@@ -63,7 +64,7 @@ def contest(
         kinds = (f"{kind} {ml.entity_scores(gold, predicted, kind).f1:.2f}" for kind in KINDS)
         lines.append(f"{whose} {name} F1 by kind: {', '.join(kinds)}.")
         shown.append(f"{whose} {name} tagger reads: {_marked(words, mine.get(name, books)(words))}")
-    return Report(ml.Grid(["entity F1", "the book", "you"], rows), lines + shown, yours)
+    return beside_the_book("entity F1", rows, lines + shown, yours)
 
 
 def thirds() -> ml.Grid:
@@ -90,13 +91,11 @@ def challenge(
     yours = {}
     if (tagger := build([list(sentence) for sentence in train])) is None:
         score, line = "not yet", "Your function does not return a tagger yet."
-    elif not callable(tagger):
-        raise TypeError("build must return a function, which takes words and returns their tags.")
     else:
+        require_function(tagger, "which takes words and returns their tags")
         score = f"{_f1(tagger, held_out):.3f}"
         yours["yours"] = float(score)
-        beaten = all(float(score) > float(theirs) for _, theirs in rows)
-        line = "You have beaten the book." if beaten else "Keep trying."
+        line = outcome(all(float(score) > float(theirs) for _, theirs in rows), final)
     header = ["entity F1", "test" if final else "development"]
     return Report(ml.Grid(header, [*rows, ["yours", score]]), [line], yours)
 
@@ -123,7 +122,17 @@ def _gold(sentences: list[TaggedSentence]) -> list[list[str]]:
 
 
 def _tagged(tagger: Tagger, sentences: list[TaggedSentence]) -> list[list[str]]:
-    return [list(tagger([word for word, _ in sentence])) for sentence in sentences]
+    return [_tags(tagger, [word for word, _ in sentence]) for sentence in sentences]
+
+
+def _tags(tagger: Tagger, words: list[str]) -> list[str]:
+    tags = list(tagger(list(words)))
+    if len(tags) != len(words) or not all(tag in TAGS for tag in tags):
+        raise ValueError(
+            f"For {' '.join(words)!r} your tagger gave {show(tags)}. It must give one string for "
+            f"each word, from {', '.join(TAGS)}."
+        )
+    return tags
 
 
 def _f1(tagger: Tagger, sentences: list[TaggedSentence]) -> float:

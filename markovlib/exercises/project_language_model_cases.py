@@ -4,7 +4,7 @@ import math
 import random
 from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import accumulate, chain
+from itertools import accumulate, chain, takewhile
 from typing import Any
 
 from markovlib import textbook
@@ -246,6 +246,16 @@ PROBABILITY = [
     Mistake(
         lambda w, h, model, V: _prob(w, h, model, V) if h in model else 1 / V,
         "When a history has no row you give 1/V. Skip that row, but use the shorter histories.",
+    ),
+    Mistake(
+        lambda w, h, model, V: _prob(
+            w, h, model, V, lambda h: list(takewhile(model.__contains__, _suffixes(h)))
+        ),
+        "You stop at the first row that is missing. Skip it and go on: add-k has no short rows.",
+    ),
+    Mistake(
+        lambda w, h, model, V: _prob(w, h, model, V, lambda h: [h, *_suffixes(h)[1:]]),
+        "Your first row should be that of (), but a slice [-0:] takes all of h.",
     ),
 ]
 

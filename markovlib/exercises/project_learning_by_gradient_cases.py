@@ -130,15 +130,19 @@ NUDGING = _slips(
 )
 
 
-def _unshifted(z: Floats) -> float:
+def _shifted(z: Floats, by: float) -> float:
     with np.errstate(over="ignore", divide="ignore"):
-        return float(np.log(np.exp(z).sum()))
+        return float(by + np.log(np.exp(z - by).sum()))
 
 
 ADDING = [
     Mistake(
-        _unshifted,
+        lambda z: _shifted(z, 0),
         "This is right on paper, but exp(1000) overflows. Take the largest entry out first.",
+    ),
+    Mistake(
+        lambda z: _shifted(z, z.mean()),
+        "When the entries are far apart, exp still overflows. Take out the largest of them.",
     ),
     Mistake(
         lambda z: np.log(np.exp(z - z.max()).sum()),
@@ -155,7 +159,8 @@ def _softmax(z: Floats) -> Floats:
 
 def _entropy(slip: str, weights: Weights, counts: Floats) -> float:
     W = weights["W"]
-    log_q = W - np.logaddexp.reduce(W, axis=0 if slip == "columns" else 1, keepdims=True)
+    axis = {"columns": (0,), "table": (0, 1)}.get(slip, (1,))
+    log_q = W - np.logaddexp.reduce(W, axis=axis, keepdims=True)
     total = -(counts * log_q).sum()
     factor = {"total": counts.sum(), "sign": -1, "bits": 1 / np.log(2)}.get(slip, 1)
     return float(factor * total / (len(W) if slip == "rows" else counts.sum()))
@@ -168,6 +173,7 @@ BIGRAM_LOSS = _slips(
     sign="That is the mean log-probability. The loss is its negative.",
     bits="That is in bits. Use the natural log.",
     columns="You normalise each column. It is each row that is a distribution.",
+    table="You take one softmax over the whole table. Call log_sum_exp on each row by itself.",
 )
 
 
@@ -271,11 +277,13 @@ FORWARD = _slips(
 
 def _posteriors(slip: str, scores: Floats, steps: Floats) -> tuple[Floats, Floats]:
     alpha, log_z = _forwards("", scores, steps)
-    beta = textbook.backward(scores, steps.T if slip == "turned" else steps)
+    scores = alpha if slip == "overwritten" else scores
+    beta = textbook.backward(scores, steps.T if slip == "turned" else steps) + (slip == "ones")
     ahead = beta if slip == "no_score" else beta + scores
     gamma = alpha + (ahead if slip == "twice" else beta) - log_z
     xi = alpha[:-1, :, None] + steps + ahead[1:, None, :] - log_z
-    return (gamma, xi) if slip == "logs" else (np.exp(gamma), np.exp(xi))
+    with np.errstate(over="ignore"):
+        return (gamma, xi) if slip == "logs" else (np.exp(gamma), np.exp(xi))
 
 
 MARGINALS = _slips(
@@ -284,6 +292,9 @@ MARGINALS = _slips(
     turned="The backward pass has its steps turned round. Those out of tag i are steps[i].",
     no_score="xi lacks the score of the tag that the step arrives at, scores[t + 1, j].",
     twice="gamma counts the position's own score twice. It is in alpha, so not in beta.",
+    ones="The last beta is 1, so its log is 0. Start log_beta from zeros.",
+    overwritten="Your backward pass reads log_alpha in place of the scores. Does your log_forward "
+    "write into scores? Give it an array of its own.",
 )
 
 

@@ -130,6 +130,14 @@ def _hard_counts(model: Model, sentences: Corpus) -> Model:
     return starts, steps, emitted
 
 
+def _without_repeats(model: Model, sentences: Corpus) -> Model:
+    starts, steps, _ = expected_counts(model, sentences)
+    emitted = np.zeros(model[2].shape)
+    for words in sentences:
+        emitted[:, words] += state_posteriors(model, words).T
+    return starts, steps, emitted
+
+
 def _never_moving_on(model: Model, sentences: Corpus, iterations: int) -> object:
     once, (before, after) = train(model, sentences, 1)
     return once if iterations else model, [before, *[after] * iterations]
@@ -318,6 +326,11 @@ EXERCISES = [
             Mistake(
                 _hard_counts, "You count only the likeliest state. Count each by its posterior."
             ),
+            Mistake(
+                _without_repeats,
+                "A symbol that repeats is counted once: with a list of indices, += adds to each "
+                "cell only once. Loop over the positions.",
+            ),
             Mistake(baum_welch_step, "Those are probabilities. Return the counts, undivided."),
             Mistake(
                 lambda model, sentences: expected_counts(model, sentences[-1:]),
@@ -389,6 +402,12 @@ EXERCISES = [
             Mistake(
                 lambda guesses, text, n: max(guesses, key=lambda g: train(g, text, n)[1][-1]),
                 "That is the winning guess, untrained. Return the model that it became.",
+            ),
+            Mistake(
+                lambda guesses, text, n: max(
+                    (train(g, text, n) for g in guesses), key=lambda run: run[1][-1]
+                ),
+                "That is the right run, with its history. Return only its model.",
             ),
             Mistake(
                 lambda guesses, text, n: train(

@@ -163,7 +163,22 @@ def in_clues(clues: Solution) -> list[Mistake]:
         shape = "digit" if word.isdigit() else "capital" if word[0].isupper() else "plain"
         return [clue.replace("digit", shape) for clue in clues(word)]
 
+    def capital_if(test: Callable[[str], bool]) -> Solution:
+        def find(word: str) -> list[str]:
+            shape, mistaken = clues(word)[1], "capital" if test(word) else "plain"
+            return [c if shape == "digit" else c.replace(shape, mistaken) for c in clues(word)]
+
+        return find
+
     return [
+        Mistake(
+            capital_if(str.istitle),
+            "USA is not a title, but it begins with a capital. Ask word[0].isupper().",
+        ),
+        Mistake(
+            capital_if(lambda word: word[0] == word[0].upper()),
+            "A mark such as ? equals its own upper case, but is no capital. Ask word[0].isupper().",
+        ),
         Mistake(too_long, "A word of one character has no ending of two."),
         Mistake(only_digits, "One digit anywhere is enough for the shape digit, as in 7:30."),
         Mistake(lambda word: clues(word.lower()), "Find the shape before you lower the case."),
@@ -175,13 +190,15 @@ def in_clues(clues: Solution) -> list[Mistake]:
 
 
 def in_votes(count_votes: Solution, clues: Solution) -> list[Mistake]:
-    def voting(size: Callable[[bool, int], float], fold: Callable[[str], str] = str) -> Solution:
+    def voting(
+        size: Callable[[bool, int], float], key: Callable[[str, int], Any] = lambda word, j: word
+    ) -> Solution:
         def count(tokens: list[tuple[str, int]], K: int) -> Lexicon:
-            frequency = Counter(fold(word) for word, _ in tokens)
+            frequency = Counter(key(word, j) for word, j in tokens)
             votes: dict[str, Floats] = {}
             for word, j in tokens:
                 for clue in clues(word):
-                    vote = size(clue.startswith("word "), frequency[fold(word)])
+                    vote = size(clue.startswith("word "), frequency[key(word, j)])
                     votes.setdefault(clue, np.zeros(K))[j] += vote
             return count_votes(tokens, K)[0], votes
 
@@ -194,8 +211,12 @@ def in_votes(count_votes: Solution, clues: Solution) -> list[Mistake]:
         ),
         Mistake(voting(lambda last, n: 1 / n), "Under its last clue, a token gives a whole vote."),
         Mistake(
-            voting(lambda last, n: 1 if last else 1 / n, str.lower),
+            voting(lambda last, n: 1 if last else 1 / n, lambda word, j: word.lower()),
             "For n, count the word exactly as written: To and to are different words.",
+        ),
+        Mistake(
+            voting(lambda last, n: 1 if last else 1 / n, lambda word, j: (word, j)),
+            "You count each (word, tag) pair. For n, count the word, whatever its tags.",
         ),
         Mistake(
             lambda tokens, K: ((found := count_votes(tokens, K))[0] * len(tokens), found[1]),
@@ -223,6 +244,11 @@ def in_emissions(emissions: Solution, clues: Solution) -> list[Mistake]:
         Mistake(
             lambda words, lexicon, doubt: emissions(words, lexicon, doubt) + np.log(lexicon[0]),
             "That is log P(tag | word). Divide by the tag's share before you take the log.",
+        ),
+        Mistake(
+            lambda *case: 0 * emissions(*case),
+            "Every ratio is 1. After p = shares, a step such as p *= kappa changes shares too. "
+            "Make a new array instead, with p = ...",
         ),
         Mistake(backing_off(len), "For κ, count only the tags that have votes under this clue."),
         Mistake(backing_off(lambda v: 1), "κ is doubt times the number of tags that have votes."),

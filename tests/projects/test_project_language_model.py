@@ -78,6 +78,13 @@ def test_the_solutions_get_the_books_scores_and_beat_the_baseline():
     assert report.lines[0].startswith("Your")
 
 
+def test_the_solutions_write_the_sentences_that_the_book_writes():
+    texts = Texts(addresses().train[::100], TINY.held_out)
+    own, books = (contest(*f, texts=texts) for f in (functions(), [lambda: ...] * len(STAGES)))
+    assert own.lines[-4].startswith("Your") and books.lines[-4].startswith("Meanwhile")
+    assert own.lines[-3:] == books.lines[-3:]
+
+
 def test_the_contest_goes_as_far_as_the_stages_do():
     def blank(sentences, n): ...
 
@@ -92,5 +99,7 @@ def test_the_challenge_scores_only_a_distribution():
     V = len(TINY.outcomes)
     assert challenge(lambda *_: None, texts=TINY).yours == {}
     assert challenge(lambda *_: lambda w, h: 1 / V, texts=TINY).yours["yours"] == approx(V)
+    with pytest.raises(TypeError, match="not the model itself"):
+        challenge(lambda train, _: book.train_kneser_ney(train, 2, 0.5), texts=TINY)
     with pytest.raises(ValueError, match="sum to 1"):
         challenge(lambda *_: lambda w, h: 2 / V if h == (START,) else 1 / V, texts=TINY)

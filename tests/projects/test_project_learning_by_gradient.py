@@ -3,7 +3,14 @@ import pytest
 from pytest import approx
 
 from markovlib import textbook
-from markovlib.contests.learning_by_gradient import Size, challenge, contest, windows
+from markovlib.contests.learning_by_gradient import (
+    Size,
+    challenge,
+    contest,
+    predictor,
+    random_network,
+    windows,
+)
 from markovlib.exercises import project_learning_by_gradient as book
 
 SMALL = Size(bigram_steps=50, network_steps=40, every_request=3, passes=2)
@@ -79,5 +86,9 @@ def test_five_stages_are_enough_to_enter_the_bigram():
 def test_the_challenge_scores_only_distributions():
     uniform = challenge(lambda _: lambda _: [1 / 27] * 27, size=SMALL)
     assert uniform.yours == {"yours": approx(27)}
+    with pytest.raises(TypeError, match="such as predictor"):
+        challenge(lambda _: random_network(2, 3), size=SMALL)
+    with pytest.raises(ValueError, match="needs 9 letters of history, and has 8"):
+        challenge(lambda _: predictor(random_network(9, 3)), size=SMALL)
     with pytest.raises(ValueError, match="sum to 1"):
         challenge(lambda _: lambda _: [1] * 27, size=SMALL)

@@ -42,5 +42,7 @@ def test_the_challenge_scores_only_a_model():
     texts = Texts(train[:3], held_out[:3])
     uniform = ([1], [[1]], np.full((1, 27), 1 / 27))
     assert challenge(lambda _: uniform, texts=texts).yours == {"yours": 27}
+    with pytest.raises(TypeError, match="must return a model"):
+        challenge(lambda sentences: book.train(random_model(2, 0), sentences, 0), texts=texts)
     with pytest.raises(ValueError, match="must sum to 1"):
         challenge(lambda _: ([1], [[1]], np.ones((1, 27))), texts=texts)

@@ -68,6 +68,35 @@ def test_eight_stages_are_enough_for_the_first_order_tagger(texts):
     assert list(report.yours) == ["first-order"] and "Stage 9" in report.lines[0]
 
 
+def test_a_fault_that_the_checks_miss_is_pointed_out(texts):
+    def short_sighted(words, *rest):
+        return book.tag_words(words[:7], *rest) + [0] * len(words[7:])
+
+    def notes(functions):
+        return [line for line in contest(*functions, texts=texts).lines if "borrow" in line]
+
+    [note] = notes([*SOLUTIONS[:5], short_sighted, *SOLUTIONS[6:]])
+    assert "first-order" in note and notes(SOLUTIONS) == []
+
+
+def test_only_the_development_set_invites_another_try(texts):
+    def build(_):
+        return lambda words: ["O"] * len(words)
+
+    assert challenge(build, texts=texts).lines == ["Keep trying."]
+    assert challenge(build, final=True, texts=texts).lines == [
+        "You have not beaten the book. This is the score to report."
+    ]
+
+
+@pytest.mark.parametrize(
+    "tagger", [lambda w: [0] * len(w), lambda w: ["O-from"] * len(w), lambda w: ["O"]]
+)
+def test_the_challenge_says_what_tags_it_wants(tagger, texts):
+    with pytest.raises(ValueError, match="one string for each word, from O, B-source"):
+        challenge(lambda _: tagger, texts=texts)
+
+
 def test_the_challenge_scores_only_a_tagger(texts):
     assert challenge(lambda _: lambda words: ["O"] * len(words), texts=texts).yours == {"yours": 0}
     with pytest.raises(TypeError, match="must return a function"):
