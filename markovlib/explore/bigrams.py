@@ -8,7 +8,7 @@ import numpy as np
 
 from markovlib import draw
 from markovlib.explore import Slider, Text, explorer
-from markovlib.explore.markov_assumption import typed_sentences
+from markovlib.explore.markov_assumption import read_corpus, typed_sentences
 from markovlib.language.ngram import NGramModel
 from markovlib.markup import tag
 from markovlib.tables import Grid, Table
@@ -51,9 +51,7 @@ def beat_the_counts(p: float, peace: int, jobs: int) -> Iterator[object]:
     seed=Slider("Sample number", 0, 30, value=0),
 )
 def corpus_to_table(corpus: str, sentence: str, seed: int) -> Iterator[object]:
-    sentences = typed_sentences(corpus)
-    if not sentences:
-        raise ValueError("Type a corpus: a few short sentences that share some words.")
+    sentences = read_corpus(corpus)
     types = {word for words in sentences for word in words}
     if len(types) > MAX_TYPES:
         raise ValueError(

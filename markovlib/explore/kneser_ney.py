@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from markovlib import textbook
 from markovlib.explore import Slider, Text, Toggle, explorer
-from markovlib.explore.smoothing import read_corpus, read_history
+from markovlib.explore.markov_assumption import read_corpus
+from markovlib.explore.smoothing import read_history
 from markovlib.tables import Grid
 
 CORPUS = """\

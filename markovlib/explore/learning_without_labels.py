@@ -11,6 +11,7 @@ import numpy as np
 
 from markovlib import draw, textbook
 from markovlib.corpus.tokenizer import tokenize
+from markovlib.estimation import normalised
 from markovlib.explore import Select, Slider, Text, explorer
 from markovlib.explore.forward_backward import rain_plot
 from markovlib.explore.typed_weather import MOODS, STATES, read_moods, read_rows
@@ -97,14 +98,8 @@ def _sheet(old: Tables, words: list[int]) -> Sheet:
     beta = np.exp(textbook.backward(scores, log_A))
     gamma, xi = textbook.posteriors(scores, log_A)
     counts = Tables(gamma[0], xi.sum(axis=0), gamma.T @ np.eye(2)[words])
-    new = Tables(gamma[0], _normalised(counts.A, old.A), _normalised(counts.B, old.B))
+    new = Tables(gamma[0], normalised(counts.A, old.A), normalised(counts.B, old.B))
     return Sheet(old, alpha[-1].sum(), alpha, beta, gamma, xi, counts, new)
-
-
-def _normalised(counts: Floats, old: Floats) -> Floats:
-    """A state that was never counted keeps its old row."""
-    totals = counts.sum(axis=1, keepdims=True)
-    return np.divide(counts, totals, out=old.copy(), where=totals > 0)
 
 
 def _e_step(words: list[int], sheet: Sheet) -> Iterator[object]:

@@ -31,6 +31,13 @@ def typed_sentences(text: str) -> list[Sentence]:
     return sentences
 
 
+def read_corpus(text: str) -> list[Sentence]:
+    """The sentences in a text box that must not be empty."""
+    if not (sentences := typed_sentences(text)):
+        raise ValueError("Type a corpus: a few short sentences that share some words.")
+    return sentences
+
+
 @explorer(
     "Walk the chain",
     text=Text("Sentence to learn from", "sharukh khan salman khan amir khan zaheer khan"),

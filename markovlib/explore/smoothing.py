@@ -7,7 +7,7 @@ from markovlib import draw
 from markovlib.corpus.datasets import state_of_the_union
 from markovlib.corpus.tokenizer import tokenize
 from markovlib.explore import Select, Slider, Text, Toggle, explorer, fitted
-from markovlib.explore.markov_assumption import typed_sentences
+from markovlib.explore.markov_assumption import read_corpus
 from markovlib.language.ngram import NGramModel
 from markovlib.language.smoothing import AbsoluteDiscount, AddK, Interpolated, KneserNey
 from markovlib.markup import tag
@@ -31,17 +31,6 @@ METHODS = {
 LONGEST = 5  # the highest order on offer
 MAX_BARS = 16
 MAX_WORDS = 30  # in a sample
-
-
-def read_corpus(text: str) -> list[Sentence]:
-    """One sentence a line. START and END are implied, so they are dropped if they were typed.
-
-    >>> read_corpus("<s> I am Sam </s>")
-    [['I', 'am', 'Sam']]
-    """
-    if not (sentences := typed_sentences(text)):
-        raise ValueError("Type a corpus: a few short sentences that share some words.")
-    return sentences
 
 
 def read_history(text: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from markovlib.draw.svg import Canvas, Figure
+from markovlib.figures import signed
 from markovlib.probability import Floats, softmax
 
 ROW = 70  # pixels between outputs
@@ -31,8 +32,8 @@ def word_to_distribution(
     for w, row in enumerate(rows):
         on_edge = 0.35 * inputs[lit] + 0.65 * (LOGITS - 26 + row)
         canvas.box(on_edge, 36 + 18j, "paper")
-        canvas.text(on_edge, _number(z[w], 1), "blue")
-        values = {LOGITS: _number(z[w], 1), POWERS: _number(np.exp(z[w])), SHARES: _number(q[w])}
+        canvas.text(on_edge, signed(z[w], 1), "blue")
+        values = {LOGITS: signed(z[w], 1), POWERS: signed(np.exp(z[w])), SHARES: signed(q[w])}
         for left, text in values.items():
             canvas.box(left + row, 54 + 28j, "wash", "blue", radius=6)
             canvas.text(left + row, text)
@@ -48,7 +49,3 @@ def word_to_distribution(
         f"The input {word} picks a row of weights as the logits. Exponentiating them and dividing "
         f"by the total gives {spoken}."
     )
-
-
-def _number(value: float, digits: int = 3) -> str:
-    return f"{value:z.{digits}f}".replace("-", "−")
