@@ -17,6 +17,7 @@ from web import (
     practice,
     progress,
     punctuation,
+    slides,
 )
 
 
@@ -48,6 +49,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("builder-inited", page.install)
     app.connect("html-page-context", page.describe)
     app.connect("build-finished", downloads.prepare_notebooks)
+    app.connect("build-finished", slides.write_decks)
     app.connect("build-finished", page.say_how_to_serve)
     app.connect("html-page-context", page.drop_unused_assets, priority=900)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

@@ -12,13 +12,23 @@ from sphinx.application import Sphinx
 from markovlib.exercises import find
 from markovlib.exercises.notebook import posed_in
 from markovlib.markup import tag
+from web.boxes import box_in
 from web.browser.needs import steps_of
+from web.exercises import cells_on
 from web.figures import is_plumbing
 
 
 def is_lab(page: str) -> bool:
     """A lab downloads its data, which a page cannot do."""
     return "/labs/" in page
+
+
+def deck_of(page: str, cells: Sequence[Mapping[str, Any]]) -> str | None:
+    """The address of a page's slides. A page has them if it teaches enough to have key formulas."""
+    boxes = (box_in("".join(cell["source"])) for cell in cells)
+    if any(box and box.kind == "Key formulas" for box in boxes):
+        return f"slides/{Path(page).name}.html"
+    return None
 
 
 def describe(cells: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
@@ -54,11 +64,12 @@ def present(app: Sphinx, page: str, source: list[str]) -> None:
         first = notebook["cells"][0]
         title, _, rest = "".join(first["source"]).partition("\n")
         count = sum("kind" in cell for cell in described)
-        first["source"] = f"{title}\n\n{_bar(page, count)}\n\n{rest}"
+        bar = _bar(page, count, deck_of(page, cells_on(app.env, page)))
+        first["source"] = f"{title}\n\n{bar}\n\n{rest}"
     source[0] = json.dumps(notebook)
 
 
-def _bar(page: str, count: int) -> str:
+def _bar(page: str, count: int, deck: str | None) -> str:
     root = "../" * page.count("/")
     tally = tag("span", f"{count} exercise{'s' * (count != 1)}", data_tally=page) if count else ""
     download = tag("a", "Download the notebook", href=f"{root}_sources/{page}.ipynb", download="")
@@ -68,5 +79,6 @@ def _bar(page: str, count: int) -> str:
         "This lab’s cells need Jupyter, because it downloads its data. Its exercises work here.",
         class_="ml-wide",
     )
-    links = tag("span", download, " · ", setup)
+    slides = [tag("a", "Slides", href=root + deck), " · "] if deck else []
+    links = tag("span", *slides, download, " · ", setup)
     return tag("div", tally, links, lab if is_lab(page) else "", class_="ml-chapter-bar")

@@ -13,6 +13,8 @@ from typing import Any
 from bs4 import BeautifulSoup, Tag
 from sphinx.application import Sphinx
 
+from web.built import article_of, text_of
+
 INDEX = "passages.json"
 PASSAGES = "section, .ml-box[id]:not(.ml-box-figure), .ml-exercise, .ml-textbook, dt[id]"
 TITLES = "h1, h2, h3, h4, .ml-box-title, .ml-title"
@@ -51,7 +53,7 @@ def results_page(app: Sphinx, page: str, *_: object) -> str | None:
 def write_index(app: Sphinx, error: Exception | None) -> None:
     if app.builder.format == "html" and not error:
         pages = sorted(app.env.found_docs)
-        articles = {p: _article(Path(app.outdir, f"{p}.html").read_text("utf-8")) for p in pages}
+        articles = {page: _teaching(article_of(app, page)) for page in pages}
         terms = _take_references(articles[GLOSSARY]) if GLOSSARY in articles else {}
         index = [passage for page in pages for passage in _passages(page, articles[page], terms)]
         Path(app.outdir, INDEX).write_text(json.dumps(index, ensure_ascii=False), "utf-8")
@@ -59,7 +61,7 @@ def write_index(app: Sphinx, error: Exception | None) -> None:
 
 def _passages(page: str, article: Tag, terms: dict[str, list[str]]) -> Iterator[dict[str, Any]]:
     """Each passage of a page, without those inside it. Inline maths stays as TeX."""
-    chapter = _text(article.select("h1")[0])
+    chapter = text_of(article.select("h1")[0])
     for passage in reversed(article.select(PASSAGES)):
         address = f"{page}.html#{passage['id']}"
         kinds = [*passage.get_attribute_list("class"), page]
@@ -72,8 +74,8 @@ def _passages(page: str, article: Tag, terms: dict[str, list[str]]) -> Iterator[
             "names": [name, *terms.get(address, ())],
             "library": page == LIBRARY,
             "weight": next((WEIGHTS[kind] for kind in kinds if kind in WEIGHTS), 1),
-            "paragraphs": [text for p in body.select("p") if (text := _text(p))],
-            "bold": ", ".join(map(_text, body.select("strong"))),
+            "paragraphs": [text for p in body.select("p") if (text := text_of(p))],
+            "bold": ", ".join(map(text_of, body.select("strong"))),
             "code": " ".join(dict.fromkeys(re.findall(r"[^\W\d]\w{2,}", code))),
         }
 
@@ -84,26 +86,23 @@ def _take_references(glossary: Tag) -> dict[str, list[str]]:
     for term in glossary.select("dt"):
         meaning = term.find_next_siblings("dd")[0].select("p")[0]
         for link in meaning.select("a")[-1:]:
-            terms[f"chapters/{link['href']}"] += re.split(r" \((?=[A-Z]+\))", _text(term))
-        meaning.string = _text(meaning).rsplit(" See ", 1)[0]
+            terms[f"chapters/{link['href']}"] += re.split(r" \((?=[A-Z]+\))", text_of(term))
+        meaning.string = text_of(meaning).rsplit(" See ", 1)[0]
     return terms
 
 
-def _article(html: str) -> Tag:
+def _teaching(article: Tag) -> Tag:
     """A page's teaching: no furniture or output, and no hint or solution to spoil an exercise."""
-    html = html[html.index("<article") : html.rindex("</article>")]
-    soup = BeautifulSoup(re.sub(r"<svg.*?</svg>", "", html, flags=re.DOTALL), "html.parser")
-    [article] = soup.select("article")
     for explorer in article.select(".ml-explorer"):
-        title = soup.new_tag("p", string=f"Explorer: {explorer['data-title']}.")
+        title = _paragraph(f"Explorer: {explorer['data-title']}.")
         explorer.find_parents(class_="cell")[0].insert_before(title)
     for function in article.select(".ml-textbook"):
         for line in function.select(".sd")[:1]:  # the first of its docstring
-            function.append(soup.new_tag("p", string=_text(line).lstrip("r").strip('"')))
+            function.append(_paragraph(text_of(line).lstrip("r").strip('"')))
     for element in article.select(UNSEARCHED):
         element.extract()
     for row in article.select("tr"):
-        row.replace_with(soup.new_tag("p", string=" · ".join(map(_text, row.select("th, td")))))
+        row.replace_with(_paragraph(" · ".join(map(text_of, row.select("th, td")))))
     return article
 
 
@@ -111,14 +110,14 @@ def _take(passage: Tag) -> tuple[str, str, Tag]:
     """Remove a passage from its page. Return its label, such as "Proof 2.1:", name and body."""
     id = str(passage["id"])
     if passage.name == "dt":
-        name = id.removeprefix("markovlib.") if passage.select(".sig-name") else _text(passage)
+        name = id.removeprefix("markovlib.") if passage.select(".sig-name") else text_of(passage)
         return "", name, passage.find_next_siblings("dd")[0].extract()
     if not (heading := passage.extract().select_one(TITLES)):
         return "", id.replace("-", ".", 1).replace("-", "_"), passage  # such as textbook.log_total
-    label = [f"{_text(label.extract())}:" for label in heading.select(".ml-label")]
-    number = [_text(number.extract()) for number in heading.select(".section-number")]
-    return "".join(label + number), _text(heading.extract()), passage
+    label = [f"{text_of(label.extract())}:" for label in heading.select(".ml-label")]
+    number = [text_of(number.extract()) for number in heading.select(".section-number")]
+    return "".join(label + number), text_of(heading.extract()), passage
 
 
-def _text(element: Tag) -> str:
-    return " ".join(element.get_text().split())
+def _paragraph(text: str) -> Tag:
+    return BeautifulSoup("", "html.parser").new_tag("p", string=text)

@@ -1,0 +1,197 @@
+"""Chooses what a lecturer shows of a chapter, as topics. The browser deals each into slides."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from html import escape
+from itertools import groupby
+from typing import Any
+
+from bs4 import Tag
+
+from markovlib.exercises import find
+from markovlib.markup import tag
+from web.built import text_of
+from web.slides.blocks import (
+    Block,
+    Bond,
+    blocks_in,
+    blocks_of,
+    children,
+    has_class,
+    marked,
+    unfolding,
+)
+from web.slides.notes import mark_examples, notes
+
+HOMEWORK = ("problems", "further-reading")
+HOW_TO_TYPE = re.compile(
+    r"Answer in the form|Give (an? |at least |\w+ )?(fraction|decimal|whole|\w* ?significant)"
+)
+
+
+@dataclass(frozen=True)
+class Topic:
+    kind: str
+    blocks: list[Block]
+    label: str = ""
+    title: str = ""  # HTML; by default, the heading that it stands under
+    id: str = ""
+    anchor: str = ""  # the same place in the chapter
+    section: str = ""
+
+
+@dataclass(frozen=True)
+class Deck:
+    number: str
+    title: str
+    topics: list[Topic]
+
+    @property
+    def sections(self) -> dict[str, str]:
+        """The id of each section's first topic, by the section's title."""
+        by_section = groupby(self.topics, key=lambda topic: topic.section)
+        return {section: next(topics).id for section, topics in by_section if section}
+
+
+def outline(article: Tag, cells: Sequence[Mapping[str, Any]]) -> Deck:
+    """`cells` describes the chapter's code, as `web.cells.describe` does."""
+    for furniture in article.find_all(class_=["headerlink", "ml-chapter-bar", "ml-call"]):
+        furniture.decompose()
+    for link in article.find_all("a"):
+        link.name, link.attrs = "span", {}
+    mark_examples(article, cells)
+    chapter = article.find_all("section")[0]
+    heading = children(chapter)[0]
+    number = "".join(text_of(number.extract()) for number in heading.select(".section-number"))
+    topics = [_opening(chapter), *_topics(chapter)]
+    parts = [p for p in children(chapter) if p.name == "section" and p["id"] not in HOMEWORK]
+    for part in sorted(parts, key=lambda part: part["id"] == "summary"):
+        for inner in (part, *part.find_all("section")):
+            topics += [replace(t, section=text_of(children(part)[0])) for t in _topics(inner)]
+    return Deck(number.rstrip("."), text_of(heading), topics)
+
+
+def _opening(chapter: Tag) -> Topic:
+    """The first paragraph, with any quotation that it leads to."""
+    _, first, second, *_ = children(chapter)
+    taken = [first, second] if second.name == "blockquote" else [first]
+    blocks = blocks_in(element.extract() for element in taken)
+    return Topic("opening", blocks, title="To begin", id="opening", anchor=str(chapter["id"]))
+
+
+def _topics(section: Tag) -> Iterator[Topic]:
+    """Each box, figure, explorer and question is a topic, and so are the notes between them."""
+    heading, *elements = (child for child in children(section) if child.name != "section")
+    anchor, topics = str(section["id"]), list[Topic]()
+    for make, run in groupby(elements, key=_maker):
+        if make:
+            topics += [topic for element in run for topic in make(element)]
+        elif blocks := (blocks_in if anchor == "summary" else notes)(list(run)):
+            topics.append(Topic("notes", blocks))
+    for n, topic in enumerate(topics, 1):
+        title = topic.title or heading.decode_contents()
+        yield replace(topic, title=title, id=topic.id or f"{anchor}-{n}", anchor=topic.id or anchor)
+
+
+def _maker(element: Tag) -> Callable[[Tag], Iterator[Topic]] | None:
+    """What makes topics of an element, unless it is a part of the running text."""
+    for after in element.find_next_siblings(True, limit=1):
+        if has_class(after, "ml-box-figure"):
+            return _figure
+        if element.name == "p" and after.find(class_="ml-explorer"):
+            return _prompt
+    if has_class(element, "ml-box"):
+        return _box
+    if has_class(element, "ml-exercise"):
+        return _question
+    if element.find(class_="ml-explorer"):
+        return _explorer
+    return _drill if element.find(class_="ml-drill") else None
+
+
+def _box(box: Tag) -> Iterator[Topic]:
+    [kind] = re.findall(r"ml-box-(\S+)", " ".join(box.get_attribute_list("class")))
+    if kind != "figure":  # a caption goes with its picture
+        label, title = _take_heading(box.select(".ml-box-title")[0])
+        blocks = blocks_in(part for part in children(box.details or box) if part.name != "summary")
+        blocks = unfolding(blocks) if kind in ("worked-example", "proof") else blocks
+        yield Topic(kind, blocks, label if title else "", title or label, str(box["id"]))
+
+
+def _figure(cell: Tag) -> Iterator[Topic]:
+    [caption] = cell.find_next_siblings(True, limit=1)
+    label = text_of(caption.select(".ml-label")[0].extract())
+    picture = Block("exhibit", "".join(map(str, cell.select(".cell_output"))))
+    yield Topic("figure", [picture, *blocks_in(children(caption))], label, id=str(caption["id"]))
+
+
+def _prompt(paragraph: Tag) -> Iterator[Topic]:
+    """What the chapter asks a reader to try, which a room can predict first."""
+    [explorer] = paragraph.find_all_next(class_="ml-explorer", limit=1)
+    yield Topic("prompt", blocks_of(paragraph), "What to try", _title(explorer))
+
+
+def _explorer(cell: Tag) -> Iterator[Topic]:
+    [explorer] = cell.select(".ml-explorer")
+    yield Topic("explorer", [Block("exhibit", str(explorer))], "Explore", _title(explorer))
+
+
+def _question(box: Tag) -> Iterator[Topic]:
+    """An exercise that a room can answer, which is one that asks for no function."""
+    if box.get("data-kind", "function") == "function":
+        return
+    label, title = _take_heading(box.select(".ml-title p")[0])
+    asked = blocks_in(children(box.select(".ml-question")[0]))
+    result = tag("strong", _written(find(str(box["data-exercise"])).answer))
+    answer = [Block("line", f"Answer: {result}"), *_working(box)]
+    yield Topic("question", _posed(asked, answer), label, title, str(box["id"]))
+
+
+def _drill(cell: Tag) -> Iterator[Topic]:
+    """A chapter's first drill, with its tables side by side and without the grid to fill in."""
+    if cell.find_previous(class_="ml-drill"):
+        return
+    [drill] = cell.select(".ml-drill")
+    parts = [part for part in children(drill) if part.name == "p" or has_class(part, "ml-table")]
+    asked = []
+    for is_text, run in groupby(parts, key=lambda part: part.name == "p"):
+        if is_text:
+            asked += blocks_in(run)
+        else:
+            asked.append(Block("exhibit", f'<div class="ml-row">{"".join(map(str, run))}</div>'))
+    yield Topic("question", _posed(asked, _working(drill)), "Drill", _title(drill))
+
+
+def _working(question: Tag) -> list[Block]:
+    _summary, *working = children(question.select(".ml-solution")[0])
+    return blocks_in(working)
+
+
+def _written(answer: object) -> str:
+    """A number, a label, or a list or table of them."""
+    if isinstance(answer, str) or not isinstance(answer, Iterable):
+        text = f"{answer:.4g}" if isinstance(answer, float) else str(answer)
+        return re.sub("^-", "−", text)
+    parts = [_written(part) for part in answer]
+    return ("; " if any(", " in part for part in parts) else ", ").join(parts)
+
+
+def _posed(asked: list[Block], answer: list[Block]) -> list[Block]:
+    """A question holds together, and its answer waits for a key."""
+    first, *rest = marked(answer, "answer")
+    question = [
+        replace(block, bond=Bond.FIRM) for block in asked if not HOW_TO_TYPE.match(block.html)
+    ]
+    rest = [replace(block, bond=max(block.bond, Bond.SENTENCE)) for block in rest]
+    return [*question, replace(first, bond=Bond.NONE, pause=True), *rest]
+
+
+def _take_heading(heading: Tag) -> tuple[str, str]:
+    """Remove a heading, and return its label and its title."""
+    label = text_of(heading.extract().select(".ml-label")[0].extract())
+    return label, heading.decode_contents() if text_of(heading) else ""
+
+
+def _title(widget: Tag) -> str:
+    return escape(str(widget["data-title"]))

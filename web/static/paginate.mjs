@@ -1,0 +1,49 @@
+// Deals a topic's blocks into slides. Only the browser knows how tall they are.
+
+const MAX_WORDS = 80;
+const MAX_BLOCKS = 8;
+const COST_OF_A_SLIDE = 3; // beside that of breaking a bond: see slides/blocks.py
+
+export function paginate(topic) {
+  const body = topic.querySelector(".ml-body");
+  for (const spare of body.querySelectorAll(".is-spare")) dropUnlessItFits(spare, body.clientHeight);
+  const blocks = [...body.children];
+  const starts = bestStarts(blocks, body.clientHeight);
+  const slides = starts.map((start, i) => {
+    const slide = topic.cloneNode();
+    const part = body.cloneNode();
+    part.append(...blocks.slice(start, starts[i + 1]));
+    slide.append(topic.querySelector("header").cloneNode(true), part);
+    if (i) slide.id += `-part-${i + 1}`;
+    if (starts[1]) slide.querySelector("h2").dataset.part = `${i + 1}/${starts.length}`;
+    return slide;
+  });
+  topic.replaceWith(...slides);
+}
+
+/** A remark on a table or formula is worth nothing on another slide. */
+function dropUnlessItFits(remark, room) {
+  const subject = remark.previousElementSibling;
+  const lead = subject.previousElementSibling?.matches(".is-line") ? subject.previousElementSibling : subject;
+  if (remark.offsetTop + remark.offsetHeight - lead.offsetTop > room) remark.remove();
+}
+
+/** Where each slide starts, so that they are few, evenly filled and parted at weak bonds. */
+function bestStarts(blocks, room) {
+  const tops = blocks.map((block) => block.offsetTop);
+  const bottoms = blocks.map((block) => block.offsetTop + block.offsetHeight);
+  const words = blocks.map((block) => (block.matches(".is-line") && block.textContent.match(/[a-z’]+/gi)?.length) || 0);
+  const best = [{ cost: 0, starts: [] }];
+  for (let end = 1; end <= blocks.length; end++) {
+    best[end] = { cost: Infinity };
+    for (let start = end - 1, count = 0; start >= 0; start--) {
+      count += words[start];
+      const filled = Math.max((bottoms[end - 1] - tops[start]) / room, count / MAX_WORDS);
+      if ((filled > 1 && end - start > 1) || end - start > MAX_BLOCKS) break;
+      const parting = start ? Number(blocks[start].dataset.bond) : 0;
+      const cost = best[start].cost + COST_OF_A_SLIDE + parting + 2 * filled ** 2;
+      if (cost < best[end].cost) best[end] = { cost, starts: [...best[start].starts, start] };
+    }
+  }
+  return best.at(-1).starts;
+}
