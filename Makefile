@@ -4,10 +4,13 @@ READY := .venv/.ready
 # A process for each core, so each keeps to one thread.
 PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4
 
-.PHONY: book serve lab quick test lint notebooks release data bench lock
+.PHONY: book pdf serve lab quick test lint notebooks release data bench lock
 
 book: $(READY) ## Build _build/html from the notebooks' stored outputs
 	$(BIN)/jupyter-book build . --all --warningiserror --keep-going
+
+pdf: book ## Build the book, print it as one PDF and link that from its pages; needs Chromium
+	$(BIN)/python -m web.pdf
 
 serve: book ## Build the book and serve it at http://localhost:8000
 	$(BIN)/python -m http.server 8000 --bind 127.0.0.1 --directory _build/html

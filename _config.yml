@@ -21,6 +21,7 @@ sphinx:
   extra_extensions: [sphinx.ext.autodoc, sphinx.ext.viewcode, sphinx-mathjax-offline]
   local_extensions:
     web: .
+    web.pdf.offer: .
   config:
     project: Markov Models for Language
     language: en
@@ -39,6 +40,8 @@ sphinx:
       chtml: { matchFontHeight: false, scale: 1.06 }
       options: { enableMenu: false }
     templates_path: [web/templates]
+    html_sidebars:
+      "**": [navbar-logo.html, icon-links.html, search-button-field.html, pdf.html, sbt-sidebar-nav.html]
     html_context:
       default_mode: auto
     html_theme_options:

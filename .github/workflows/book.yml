@@ -13,6 +13,7 @@ permissions:
 
 env:
   MARKOVLIB_DATA: ${{ github.workspace }}/.cache/data
+  CHROMIUM: google-chrome # the runner's own, whose sandbox Ubuntu allows
 
 jobs:
   test:
@@ -41,10 +42,10 @@ jobs:
           restore-keys: downloads-
       - run: make lint
       - run: make data
-      - run: make book
+      - name: Install a font for the Tamil in the PDF
+        run: sudo apt-get update -qq && sudo apt-get install -y -qq fonts-lohit-taml
+      - run: make pdf
       - run: make test
-        env:
-          CHROMIUM: google-chrome # the runner's own, whose sandbox Ubuntu allows
       - run: .ci/wheel
       - if: matrix.python == '3.13'
         uses: actions/upload-pages-artifact@v5
@@ -82,5 +83,3 @@ jobs:
       - run: pip install --editable ".[test]"
       - run: markovlib data
       - run: pytest
-        env:
-          CHROMIUM: google-chrome

@@ -1,0 +1,232 @@
+"""The real PDF, read by PDFium, which had no part in making it."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from collections import Counter
+from urllib.parse import urljoin
+from urllib.request import urlopen
+
+import pikepdf
+import pypdfium2 as pdfium
+import pytest
+from bs4 import BeautifulSoup
+from contents import CELLS, DRILLS, EXPLORERS, ROOT
+
+from markovlib.exercises.notebook import QUESTION
+from web.pdf import FILE, offer
+
+MM = 72 / 25.4
+LABEL = r"(?:EXERCISE|STAGE|DRILL|PROBLEM) \w+\.\d+"
+
+
+def make_pdf(site, **variables):
+    command = [sys.executable, "-m", "web.pdf", site]
+    return subprocess.run(
+        command, cwd=ROOT, env=os.environ | variables, capture_output=True, text=True
+    )
+
+
+@pytest.fixture(scope="module")
+def published(built, tmp_path_factory):
+    """The site with its PDF. If it has none as new as its pages, a copy of it is given one."""
+    pdf, last_written = built / FILE, built / "searchindex.js"
+    if pdf.exists() and pdf.stat().st_mtime > last_written.stat().st_mtime:
+        return built
+    copy = shutil.copytree(built, tmp_path_factory.mktemp("pdf") / "html")
+    result = make_pdf(copy)
+    assert result.returncode == 0, result.stderr
+    return copy
+
+
+@pytest.fixture(scope="module")
+def document(published):
+    return pdfium.PdfDocument(published / FILE)
+
+
+@pytest.fixture(scope="module")
+def objects(published):
+    with pikepdf.open(published / FILE) as pdf:
+        yield pdf
+
+
+@pytest.fixture(scope="module")
+def sheets(document):
+    """Each page's text layer, by the page's number."""
+    return {number: page.get_textpage() for number, page in enumerate(document, 1)}
+
+
+@pytest.fixture(scope="module")
+def texts(sheets):
+    """The words of each page, without its running head and its number."""
+    return {number: words(sheet, bottom=20 * MM, top=275 * MM) for number, sheet in sheets.items()}
+
+
+@pytest.fixture(scope="module")
+def bookmarks(document):
+    return [(b.level, b.get_title(), b.get_dest().get_index() + 1) for b in document.get_toc()]
+
+
+@pytest.fixture(scope="module")
+def links(objects, sheets):
+    """For each link within the PDF: its page, its words, and the page to which it leads."""
+    numbers = {page.obj.objgen: number for number, page in enumerate(objects.pages, 1)}
+    return [
+        (
+            number,
+            words(sheets[number], *map(float, link.Rect)),
+            numbers[objects.Root.Dests[link.Dest][0].objgen],
+        )
+        for number, page in enumerate(objects.pages, 1)
+        for link in page.get("/Annots", ())
+        if "/Dest" in link
+    ]
+
+
+def words(sheet, *box, **sides):
+    return " ".join(sheet.get_text_bounded(*box, **sides).replace("\x02", "-").split())
+
+
+def letters(text):
+    return re.sub(r"[^A-Za-z0-9]", "", text)
+
+
+def start_of(title, bookmarks):
+    return next(page for level, name, page in bookmarks if (level, name) == (0, title))
+
+
+def test_it_is_a_described_book_of_modest_size_on_a4(published, document, objects):
+    assert document.get_metadata_value("Title") == "Markov Models for Language"
+    assert objects.Root.Lang == "en"
+    assert {tuple(round(side / MM) for side in page.get_size()) for page in document} == {
+        (210, 297)
+    }
+    assert (published / FILE).stat().st_size < 15e6
+
+
+def test_each_line_of_the_contents_gives_the_page_of_its_heading(links, texts, bookmarks):
+    contents = range(start_of("Contents", bookmarks), start_of("Preface", bookmarks))
+    lines = [(line, target) for page, line, target in links if page in contents]
+    assert len(lines) == len(bookmarks) - 1  # the contents do not list themselves
+    for line, target in lines:
+        title, _, quoted = line.rpartition(" ")
+        assert int(quoted) == target, line
+        assert letters(title) in letters(texts[target]), line
+
+
+def test_bookmarks_follow_the_book_and_lead_to_their_headings(bookmarks, texts):
+    pages = [page for *_, page in bookmarks]
+    assert pages == sorted(pages)
+    assert {level for level, *_ in bookmarks} == {0, 1, 2}
+    for _, title, page in bookmarks:
+        assert letters(title) in letters(texts[page]), title
+    titles = [title for level, title, _ in bookmarks if level < 2]
+    for page, cells in CELLS.items():
+        title = "".join(cells[0]["source"]).splitlines()[0].removeprefix("# ")
+        assert page == "chapters/welcome" or any(name.endswith(title) for name in titles)
+    assert not {"Review", "Your progress"} & set(titles)
+
+
+def test_every_page_after_the_title_leaf_bears_its_number(sheets):
+    for number, sheet in list(sheets.items())[2:]:
+        margins = f"{words(sheet, bottom=275 * MM)} {words(sheet, top=20 * MM)}"
+        assert str(number) in margins.split()
+
+
+def test_every_page_reference_is_true(links):
+    quoted = [(re.search(r"p\. ?(\d+)\)?$", text), target) for _, text, target in links]
+    pairs = [(int(found[1]), target) for found, target in quoted if found]
+    assert len(pairs) > 1000
+    assert [pair for pair in pairs if pair[0] != pair[1]] == []
+
+
+def test_every_question_and_its_answers_give_each_others_pages(texts, bookmarks):
+    hints, solutions = start_of("Hints", bookmarks), start_of("Solutions", bookmarks)
+
+    def found(pattern, pages):
+        return [(page, *match) for page in pages for match in re.findall(pattern, texts[page])]
+
+    question = rf"({LABEL}).{{,90}}? (?:Hint p\. (\d+) )?Solution p\. (\d+)"
+    answer = rf"({LABEL}).{{,90}}? p\. (\d+)"
+    questions = found(question, range(1, hints))
+    posed = sum(bool(QUESTION.fullmatch("".join(c["source"]))) for p in CELLS.values() for c in p)
+    assert len({label for _, label, *_ in questions}) == posed + sum(map(len, DRILLS.values()))
+    assert found(answer, range(hints, solutions)) == [
+        (int(hint), label, str(page)) for page, label, hint, _ in questions if hint
+    ]
+    assert found(answer, range(solutions, len(texts) + 1)) == [
+        (int(solution), label, str(page)) for page, label, _, solution in questions
+    ]
+
+
+def test_each_explorer_points_to_its_page(texts):
+    pointers = re.findall(r"in the online book: \S*?(chapters/\S+)\.html", " ".join(texts.values()))
+    assert Counter(pointers) == Counter({page: len(found) for page, found in EXPLORERS.items()})
+
+
+@pytest.mark.parametrize(
+    "unwanted",
+    [
+        r"\\(frac|sum|mid|times|begin|text|log)\b|\\\(|\\\[|\$\$",
+        r"127\.0\.0\.1|file:///(?!content/)",  # the set-up page names a folder of Colab's
+        r"Show the code|\[source\]|Answer with drill",
+    ],
+    ids=["raw TeX", "a local address", "a control of the site"],
+)
+def test_no_page_shows(unwanted, texts):
+    assert [page for page, text in texts.items() if re.search(unwanted, text)] == []
+
+
+def test_no_link_leads_to_this_machine(objects):
+    actions = (link.get("/A") for page in objects.pages for link in page.get("/Annots", ()))
+    addresses = {str(action.URI) for action in actions if action}
+    assert addresses
+    assert [a for a in addresses if not re.match(r"https?://(?!127\.|localhost)", a)] == []
+
+
+def test_no_picture_is_a_raster(objects):
+    streams = (item for item in objects.objects if isinstance(item, pikepdf.Stream))
+    assert "/Image" not in {str(stream.get("/Subtype")) for stream in streams}
+
+
+def test_nothing_is_drawn_in_the_side_margins_and_no_page_is_blank(document):
+    for number, page in enumerate(document, 1):
+        ink = page.render(scale=1 / MM, grayscale=True).to_numpy() < 250  # a pixel a millimetre
+        columns = ink[25:275].any(axis=0).nonzero()[0]
+        assert columns.size, number
+        assert 22 <= columns[0] <= columns[-1] <= 188, number
+
+
+def test_every_page_of_the_site_links_the_pdf(published, serve):
+    site = serve(published)
+    for page in ("chapters/welcome", "chapters/labs/dna", "search"):
+        with urlopen(f"{site}/{page}.html") as response:
+            [link] = BeautifulSoup(response, "lxml").select(".bd-sidebar-primary a.ml-pdf")
+        assert not link.has_attr("hidden")
+        with urlopen(urljoin(response.url, link["href"])) as response:
+            assert response.read(5) == b"%PDF-"
+
+
+def test_a_placeholder_becomes_a_link_only_when_the_pdf_exists(tmp_path):
+    page = tmp_path / "chapters" / "page.html"
+    page.parent.mkdir()
+    page.write_text(before := '<a data-pdf>one</a> <a data-pdf hidden class="x">two</a>')
+    offer.link_pages(tmp_path)
+    assert page.read_text() == before
+    (tmp_path / FILE).touch()
+    offer.link_pages(tmp_path)
+    assert page.read_text() == f'<a href="../{FILE}">one</a> <a href="../{FILE}" class="x">two</a>'
+
+
+def test_a_missing_browser_is_named(tmp_path):
+    result = make_pdf(tmp_path, CHROMIUM="no-such-browser")
+    assert result.returncode == 1
+    assert result.stderr.startswith("No PDF: found no no-such-browser. Install Chromium")
+
+
+def test_a_missing_build_is_named(tmp_path, chromium):
+    result = make_pdf(tmp_path)
+    assert result.returncode == 1
+    assert "welcome.html is missing. Build the book first" in result.stderr
