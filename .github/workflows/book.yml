@@ -42,8 +42,6 @@ jobs:
           restore-keys: downloads-
       - run: make lint
       - run: make data
-      - name: Install a font for the Tamil in the PDF
-        run: sudo apt-get update -qq && sudo apt-get install -y -qq fonts-lohit-taml
       - run: make pdf
       - run: make test
       - run: .ci/wheel

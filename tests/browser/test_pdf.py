@@ -9,11 +9,11 @@ from collections import Counter
 from urllib.parse import urljoin
 from urllib.request import urlopen
 
-import pikepdf
 import pypdfium2 as pdfium
 import pytest
 from bs4 import BeautifulSoup
 from contents import CELLS, DRILLS, EXPLORERS, ROOT
+from pypdf import PdfReader
 
 from markovlib.exercises.notebook import QUESTION
 from web.pdf import FILE, offer
@@ -48,8 +48,7 @@ def document(published):
 
 @pytest.fixture(scope="module")
 def objects(published):
-    with pikepdf.open(published / FILE) as pdf:
-        yield pdf
+    return PdfReader(published / FILE)
 
 
 @pytest.fixture(scope="module")
@@ -60,8 +59,8 @@ def sheets(document):
 
 @pytest.fixture(scope="module")
 def texts(sheets):
-    """The words of each page, without its running head and its number."""
-    return {number: words(sheet, bottom=20 * MM, top=275 * MM) for number, sheet in sheets.items()}
+    """The words of each page, without its running foot."""
+    return {number: words(sheet, bottom=20 * MM) for number, sheet in sheets.items()}
 
 
 @pytest.fixture(scope="module")
@@ -72,17 +71,18 @@ def bookmarks(document):
 @pytest.fixture(scope="module")
 def links(objects, sheets):
     """For each link within the PDF: its page, its words, and the page to which it leads."""
-    numbers = {page.obj.objgen: number for number, page in enumerate(objects.pages, 1)}
+    places = objects.named_destinations
+    pages = {name: objects.get_destination_page_number(place) + 1 for name, place in places.items()}
     return [
-        (
-            number,
-            words(sheets[number], *map(float, link.Rect)),
-            numbers[objects.Root.Dests[link.Dest][0].objgen],
-        )
+        (number, words(sheets[number], *map(float, link["/Rect"])), pages[link["/Dest"]])
         for number, page in enumerate(objects.pages, 1)
-        for link in page.get("/Annots", ())
+        for link in annotations(page)
         if "/Dest" in link
     ]
+
+
+def annotations(page):
+    return [link.get_object() for link in page.annotations or ()]
 
 
 def words(sheet, *box, **sides):
@@ -99,7 +99,7 @@ def start_of(title, bookmarks):
 
 def test_it_is_a_described_book_of_modest_size_on_a4(published, document, objects):
     assert document.get_metadata_value("Title") == "Markov Models for Language"
-    assert objects.Root.Lang == "en"
+    assert objects.root_object["/Lang"] == "en"
     assert {tuple(round(side / MM) for side in page.get_size()) for page in document} == {
         (210, 297)
     }
@@ -131,8 +131,7 @@ def test_bookmarks_follow_the_book_and_lead_to_their_headings(bookmarks, texts):
 
 def test_every_page_after_the_title_leaf_bears_its_number(sheets):
     for number, sheet in list(sheets.items())[2:]:
-        margins = f"{words(sheet, bottom=275 * MM)} {words(sheet, top=20 * MM)}"
-        assert str(number) in margins.split()
+        assert words(sheet, top=20 * MM).split()[-1] == str(number)
 
 
 def test_every_page_reference_is_true(links):
@@ -180,21 +179,20 @@ def test_no_page_shows(unwanted, texts):
 
 
 def test_no_link_leads_to_this_machine(objects):
-    actions = (link.get("/A") for page in objects.pages for link in page.get("/Annots", ()))
-    addresses = {str(action.URI) for action in actions if action}
+    links = (link for page in objects.pages for link in annotations(page))
+    addresses = {link["/A"]["/URI"] for link in links if "/A" in link}
     assert addresses
     assert [a for a in addresses if not re.match(r"https?://(?!127\.|localhost)", a)] == []
 
 
-def test_no_picture_is_a_raster(objects):
-    streams = (item for item in objects.objects if isinstance(item, pikepdf.Stream))
-    assert "/Image" not in {str(stream.get("/Subtype")) for stream in streams}
+def test_no_picture_is_a_raster(published):
+    assert b"/Subtype /Image" not in (published / FILE).read_bytes()
 
 
 def test_nothing_is_drawn_in_the_side_margins_and_no_page_is_blank(document):
     for number, page in enumerate(document, 1):
         ink = page.render(scale=1 / MM, grayscale=True).to_numpy() < 250  # a pixel a millimetre
-        columns = ink[25:275].any(axis=0).nonzero()[0]
+        columns = ink[:275].any(axis=0).nonzero()[0]
         assert columns.size, number
         assert 22 <= columns[0] <= columns[-1] <= 188, number
 

@@ -10,15 +10,15 @@ from urllib.parse import unquote, urljoin, urlsplit
 import yaml
 from bs4 import BeautifulSoup, SoupStrainer, Tag
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import escape
 
 from web.pdf import CannotPrint
-from web.pdf.chapter import Chapter, anchor, fragment
+from web.pdf.chapter import Chapter, Entry, anchor, fragment
 
 ONLINE_ONLY = ".ml-review, .ml-progress"  # the browser fills these from the reader's own work
 ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X")
-TEMPLATES = Environment(
-    loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined
-)
+HERE = Path(__file__).parent
+TEMPLATES = Environment(loader=FileSystemLoader(HERE), autoescape=True, undefined=StrictUndefined)
 
 
 @dataclass
@@ -28,8 +28,9 @@ class Part:
     chapters: list[Chapter]
 
     @property
-    def id(self) -> str:
-        return f"part.{self.chapters[0].id}"
+    def entry(self) -> Entry:
+        chapters = [chapter.entry for chapter in self.chapters]
+        return Entry(f"part.{chapters[0].id}", self.number, escape(self.title), chapters)
 
 
 @dataclass
@@ -46,12 +47,25 @@ class Book:
     def chapters(self) -> list[Chapter]:
         return [self.preface, *(chapter for part in self.parts for chapter in part.chapters)]
 
+    @property
+    def contents(self) -> list[Entry]:
+        parts = (part.entry for part in self.parts)
+        return [self.preface.entry, *parts, self._back("hint"), self._back("solution")]
+
     def answered(self, kind: str) -> list[Chapter]:
         """The chapters that have a "hint", or a "solution", at the back."""
         return [c for c in self.chapters if any(q.answers[kind] for q in c.questions)]
 
-    def render(self, template: str, **context: object) -> str:
-        return TEMPLATES.get_template(template).render(book=self, **context)
+    def html(self, fonts: str) -> str:
+        return TEMPLATES.get_template("book.html").render(
+            book=self, fonts=fonts, here=HERE.as_uri()
+        )
+
+    def _back(self, kind: str) -> Entry:
+        chapters = [
+            Entry(f"{kind}s.{c.id}", c.number, escape(c.title)) for c in self.answered(kind)
+        ]
+        return Entry(f"{kind}s", "", escape(f"{kind.title()}s"), chapters)
 
 
 def read(project: Path, site: Path) -> Book:
@@ -114,7 +128,9 @@ def _link(book: Book) -> None:
             elif target in printed:
                 link["href"] = f"#{target}"
                 link["class"] = "ml-cited" if link.get_text() in titles else ""
-                link.append(fragment('<span class="ml-see">(p. <span data-page></span>)</span>'))
+                link.append(
+                    fragment('<span class="ml-see">&nbsp;(p.<span data-page></span>)</span>')
+                )
             elif book.address:
                 link["href"] = book.address + address
             else:

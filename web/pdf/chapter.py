@@ -3,13 +3,14 @@
 import json
 import re
 from collections import Counter
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any, NamedTuple
 
 from bs4 import BeautifulSoup, Tag
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from web.downloads import SITE
 
@@ -21,10 +22,17 @@ SHORT_CODE = 24  # characters: no line breaks inside so little
 LABEL = re.compile(r"(?P<kind>.+?) (?:\d+\.)?(?P<count>\d+)(?P<note> · .+)?")
 
 
-class Section(NamedTuple):
+class Entry(NamedTuple):
+    """A line of the contents, and a bookmark."""
+
     id: str
     number: str
     title: Markup
+    children: Sequence["Entry"] = ()
+
+    @property
+    def name(self) -> str:
+        return f"{self.number} {self.title.striptags()}".strip()
 
 
 @dataclass
@@ -57,8 +65,12 @@ class Chapter:
         number = heading.select_one(".section-number")
         self.number = number.extract().get_text().strip(". ") if number else ""
         self.title = heading.get_text()
-        self.sections: list[Section] = []
+        self.sections: list[Entry] = []
         self.questions: list[Question] = []
+
+    @property
+    def entry(self) -> Entry:
+        return Entry(self.id, self.number, escape(self.title), self.sections)
 
     @property
     def has_numbered_items(self) -> bool:
@@ -148,7 +160,7 @@ class Chapter:
             assert heading.parent
             number = f"{self.number}.{count}" if self.number else ""
             heading["id"] = id = str(heading.parent.attrs.pop("id"))
-            self.sections.append(Section(id, number, Markup(heading.decode_contents())))
+            self.sections.append(Entry(id, number, Markup(heading.decode_contents())))
             if number:
                 heading.insert(0, fragment('<span class="ml-number">{} </span>', number))
 

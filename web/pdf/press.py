@@ -8,15 +8,15 @@ from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from pikepdf import Pdf
 from playwright.sync_api import Browser, Error, Page, sync_playwright
+from pypdf import PdfReader
 
 from web.pdf import CannotPrint, binding, fonts
 from web.pdf.book import Book
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 FLAGS = ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND"]
-ATTEMPTS = 3
+PRINTINGS = 4
 
 
 def find_chromium() -> str:
@@ -29,44 +29,28 @@ def find_chromium() -> str:
 
 def publish(book: Book, path: Path, chromium: str) -> int:
     """Write the PDF, and return its number of pages."""
-    with _launch(chromium) as browser, TemporaryDirectory() as name:
-        folder = Path(name)
-        context = {"fonts": fonts.style_sheet(folder), "assets": Path(__file__).parent.as_uri()}
-
-        def open_page(template: str, **more: object) -> Page:
-            file = folder / template
-            file.write_text(book.render(template, **context, **more), encoding="utf-8")
-            page = browser.new_page()
-            page.emulate_media(media="print")
-            page.goto(file.as_uri(), timeout=0)
-            return page
-
-        text = open_page("book.html")
-        if faults := text.evaluate("prepare()"):
+    with _launch(chromium) as browser, TemporaryDirectory() as folder:
+        source = Path(folder, "book.html")
+        source.write_text(book.html(fonts.style_sheet(Path(folder))), encoding="utf-8")
+        page = browser.new_page()
+        page.emulate_media(media="print")
+        page.goto(source.as_uri(), timeout=0)
+        if faults := page.evaluate("prepare()"):
             raise CannotPrint("\n  ".join(["these cannot be set on paper:", *faults]))
-        pdf, pages = _print_with_true_numbers(text)
-        heads = open_page("heads.html", heads=binding.running_heads(book, pages, len(pdf.pages)))
-        binding.bind(book, pdf, _print(heads))
-        binding.save(pdf, path)
-        return len(pdf.pages)
+        pdf = _print_with_true_numbers(page)
+    binding.bind(book, pdf, path)
+    return len(pdf.pages)
 
 
-def _print_with_true_numbers(text: Page) -> tuple[Pdf, dict[str, int]]:
+def _print_with_true_numbers(page: Page) -> PdfReader:
     """A page number has the same room whatever it is, so the second printing should be right."""
-    quoted = binding.pages_of_anchors(_print(text))
-    for _ in range(ATTEMPTS):
-        text.evaluate("quotePages", quoted)
-        pdf = _print(text)
+    quoted: dict[str, int] = {}
+    for _ in range(PRINTINGS):
+        pdf = PdfReader(BytesIO(page.pdf(prefer_css_page_size=True, print_background=True)))
         if (pages := binding.pages_of_anchors(pdf)) == quoted:
-            return pdf, pages
-        quoted = pages
-    raise CannotPrint(f"the page numbers still moved after {ATTEMPTS} printings.")
-
-
-def _print(page: Page) -> Pdf:
-    page.evaluate("document.fonts.ready")
-    content = page.pdf(prefer_css_page_size=True, print_background=True)
-    return Pdf.open(BytesIO(content))
+            return pdf
+        page.evaluate("quotePages", quoted := pages)
+    raise CannotPrint(f"the page numbers still moved after {PRINTINGS} printings.")
 
 
 @contextmanager
