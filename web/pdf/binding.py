@@ -26,7 +26,7 @@ def bind(book: Book, pdf: PdfReader, path: Path) -> None:
         fit = Fit.xyz(top=places[f"/{entry.id}"].top)
         is_part = any(child.children for child in entry.children)
         mark = bound.add_outline_item(
-            entry.name, pages[entry.id] - 1, parent, fit=fit, is_open=is_part
+            entry.name, page_number=pages[entry.id] - 1, parent=parent, fit=fit, is_open=is_part
         )
         for child in entry.children:
             bookmark(child, mark)

@@ -8,7 +8,8 @@ from typing import Any
 from urllib.parse import unquote, urljoin, urlsplit
 
 import yaml
-from bs4 import BeautifulSoup, SoupStrainer, Tag
+from bs4 import BeautifulSoup, Tag
+from bs4.filter import SoupStrainer
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import escape
 
