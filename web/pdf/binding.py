@@ -23,15 +23,18 @@ def bind(book: Book, pdf: PdfReader, path: Path) -> None:
     places, pages = pdf.named_destinations, pages_of_anchors(pdf)
 
     def bookmark(entry: Entry, parent: IndirectObject | None = None) -> None:
-        fit = Fit.xyz(top=places[f"/{entry.id}"].top)
-        is_part = any(child.children for child in entry.children)
         mark = bound.add_outline_item(
-            entry.name, page_number=pages[entry.id] - 1, parent=parent, fit=fit, is_open=is_part
+            title=entry.name,
+            page_number=pages[entry.id] - 1,
+            parent=parent,
+            fit=Fit.xyz(top=places[f"/{entry.id}"].top),
+            is_open=any(child.children for child in entry.children),  # a part shows its chapters
         )
         for child in entry.children:
             bookmark(child, mark)
 
-    for entry in [Entry("contents", "", Markup("Contents")), *book.contents]:
+    contents = Entry("contents", "", Markup("Contents"))
+    for entry in contents, book.preface.entry, *(part.entry for part in book.parts), *book.back:
         bookmark(entry)
     bound.add_metadata({"/Title": book.title, "/Author": book.author})
     bound.root_object[NameObject("/Lang")] = TextStringObject(book.language)

@@ -49,9 +49,8 @@ class Book:
         return [self.preface, *(chapter for part in self.parts for chapter in part.chapters)]
 
     @property
-    def contents(self) -> list[Entry]:
-        parts = (part.entry for part in self.parts)
-        return [self.preface.entry, *parts, self._back("hint"), self._back("solution")]
+    def back(self) -> list[Entry]:
+        return [self._answers("hint"), self._answers("solution")]
 
     def answered(self, kind: str) -> list[Chapter]:
         """The chapters that have a "hint", or a "solution", at the back."""
@@ -62,7 +61,7 @@ class Book:
             book=self, fonts=fonts, here=HERE.as_uri()
         )
 
-    def _back(self, kind: str) -> Entry:
+    def _answers(self, kind: str) -> Entry:
         chapters = [
             Entry(f"{kind}s.{c.id}", c.number, escape(c.title)) for c in self.answered(kind)
         ]
