@@ -1,7 +1,7 @@
 // What only the browser can do for the PDF: typeset, measure and fit. press.py calls it.
 
 const SMALLEST = 0.68; // a table or a formula shrinks no further than this
-const SMALLEST_CODE = 0.86; // after which its lines wrap
+const SMALLEST_CODE = 0.86; // if code needs more, its lines wrap instead
 const SHORT = 190; // px: a block no taller than this is never split between pages
 const GAP = 70; // px: a page may end this early
 
@@ -24,25 +24,34 @@ async function prepare() {
   const wide = shrink(all("table, div.math > mjx-container"), SMALLEST);
   const blocks = all(".ml-box, .ml-exercise, .ml-back, pre, table, dl.py");
   for (const block of blocks.filter((block) => block.offsetHeight <= SHORT)) block.classList.add("ml-whole");
-  all(".ml-chapter:has(figure, .ml-explorer)").forEach(floatPictures);
+  all(".ml-chapter:has(> section)").forEach(makeUpPages);
   return [
     ...wide.map((block) => describe(block, "too wide")),
     ...all("mjx-merror").map((error) => describe(error, error.dataset.mjxError)),
   ];
 }
 
-/** Shrink each block that is wider than its place, and return those that are then still too wide. */
+/** Shrink each block that is wider than its place, and return those that would become too small. */
 function shrink(blocks, limit) {
   const fits = blocks.map((block) => [block, (block.parentElement.clientWidth + 0.5) / block.scrollWidth]);
   for (const [block, fit] of fits) {
-    if (fit < 1) block.style.zoom = Math.max(limit, 0.99 * fit);
+    if (limit <= fit && fit < 1) block.style.zoom = 0.99 * fit;
   }
   return fits.filter(([, fit]) => fit < limit).map(([block]) => block);
 }
 
-/** Fill the gap before a picture that starts a page. A script sees no pages, so columns stand in for them. */
-function floatPictures(chapter) {
+/** A script cannot see pages, so columns of their size stand in for them. */
+function makeUpPages(chapter) {
   chapter.classList.add("ml-in-columns");
+  floatPictures(chapter);
+  const width = chapter.scrollWidth;
+  chapter.classList.add("ml-tight"); // and kept, if it saves a last page of a few lines
+  chapter.classList.toggle("ml-tight", chapter.scrollWidth < width);
+  chapter.classList.remove("ml-in-columns");
+}
+
+/** Close the gap before a picture that starts a page: shrink the picture, or else bring text forward. */
+function floatPictures(chapter) {
   const end = (element) => [...element.getClientRects()].at(-1);
   for (const picture of chapter.querySelectorAll("section > :is(figure, .cell:has(.ml-explorer))")) {
     const last = end(picture.previousElementSibling);
@@ -59,7 +68,6 @@ function floatPictures(chapter) {
       break;
     }
   }
-  chapter.classList.remove("ml-in-columns");
 }
 
 function describe(element, fault) {
