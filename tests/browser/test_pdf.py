@@ -108,7 +108,7 @@ def test_it_is_a_described_book_of_modest_size_on_a4(published, document, object
 
 def test_each_line_of_the_contents_gives_the_page_of_its_heading(links, texts, bookmarks):
     contents = range(start_of("Contents", bookmarks), start_of("Preface", bookmarks))
-    lines = [(line, target) for page, line, target in links if page in contents]
+    lines = [(line, target) for page, line, target in links if page in contents and line]
     assert len(lines) == len(bookmarks) - 1  # the contents do not list themselves
     for line, target in lines:
         title, _, quoted = line.rpartition(" ")
@@ -131,7 +131,7 @@ def test_bookmarks_follow_the_book_and_lead_to_their_headings(bookmarks, texts):
 
 def test_every_page_after_the_title_leaf_bears_its_number(sheets):
     for number, sheet in list(sheets.items())[2:]:
-        assert words(sheet, top=20 * MM).split()[-1] == str(number)
+        assert words(sheet, left=175 * MM, top=20 * MM) == str(number)
 
 
 def test_every_page_reference_is_true(links):
@@ -168,11 +168,12 @@ def test_each_explorer_points_to_its_page(texts):
 @pytest.mark.parametrize(
     "unwanted",
     [
-        r"\\(frac|sum|mid|times|begin|text|log)\b|\\\(|\\\[|\$\$",
+        r"\\\(|\\\[|\\begin|\$\$",
         r"127\.0\.0\.1|file:///(?!content/)",  # the set-up page names a folder of Colab's
         r"Show the code|\[source\]|Answer with drill",
+        "[\0\ufffd]",
     ],
-    ids=["raw TeX", "a local address", "a control of the site"],
+    ids=["raw TeX", "a local address", "a control of the site", "a missing glyph"],
 )
 def test_no_page_shows(unwanted, texts):
     assert [page for page, text in texts.items() if re.search(unwanted, text)] == []

@@ -174,7 +174,8 @@ def _setting(control: dict[str, Any]) -> Markup:
     value = control["value"]
     if control["kind"] == "toggle":
         value = "yes" if value else "no"
-    return Markup("<span>{}: <b>{}</b></span> ").format(control["label"], value)
+    lines = str(value).splitlines()
+    return Markup("<span>{}: <b>{}</b></span> ").format(control["label"], " / ".join(lines))
 
 
 def _take_answers(box: Tag) -> Question:

@@ -2,8 +2,10 @@
 
 const SMALLEST = 0.68; // a table or a formula shrinks no further than this
 const SMALLEST_CODE = 0.86; // if code needs more, its lines wrap instead
-const SHORT = 190; // px: a block no taller than this is never split between pages
+// A block no taller than this, in px, is never split between pages.
+const SHORT = { p: 60, pre: 130, ".ml-box, .ml-exercise, .ml-back, dl.py": 190, table: 260 };
 const GAP = 70; // px: a page may end this early
+const PICTURE = "figure, .cell:has(.ml-explorer)";
 
 window.MathJax = {
   startup: { typeset: false },
@@ -22,8 +24,8 @@ async function prepare() {
   shrink(all("pre"), SMALLEST_CODE);
   document.body.classList.add("ml-wrapping");
   const wide = shrink(all("table, div.math > mjx-container"), SMALLEST);
-  const blocks = all(".ml-box, .ml-exercise, .ml-back, pre, table, dl.py");
-  for (const block of blocks.filter((block) => block.offsetHeight <= SHORT)) block.classList.add("ml-whole");
+  const short = Object.entries(SHORT).flatMap(([kind, most]) => all(kind).filter((one) => one.offsetHeight <= most));
+  for (const block of short) block.classList.add("ml-whole");
   all(".ml-chapter:has(> section)").forEach(makeUpPages);
   return [
     ...wide.map((block) => describe(block, "too wide")),
@@ -53,20 +55,22 @@ function makeUpPages(chapter) {
 /** Close the gap before a picture that starts a page: shrink the picture, or else bring text forward. */
 function floatPictures(chapter) {
   const end = (element) => [...element.getClientRects()].at(-1);
-  for (const picture of chapter.querySelectorAll("section > :is(figure, .cell:has(.ml-explorer))")) {
-    const last = end(picture.previousElementSibling);
-    const fits = (element) => end(element).left < last.right;
-    if (fits(picture) || end(chapter).bottom - last.bottom < GAP) continue;
+  const blocks = [...chapter.querySelectorAll("section > :not(section, span, h2, h3, h4)")];
+  for (const picture of blocks.filter((block) => block.matches(PICTURE) && block.previousElementSibling)) {
+    let place = picture.previousElementSibling;
+    const before = end(place);
+    const fits = (block) => end(block).left < before.right;
+    if (fits(picture) || end(chapter).bottom - before.bottom < GAP) continue;
     picture.classList.add("ml-small");
     if (fits(picture)) continue;
     picture.classList.remove("ml-small");
-    let next;
-    while ((next = picture.nextElementSibling)?.matches(":not(section, figure, :has(.ml-explorer))")) {
-      picture.before(next);
-      if (fits(next)) continue;
-      picture.after(next);
-      break;
+    for (const next of blocks.slice(blocks.indexOf(picture) + 1)) {
+      if (next.matches(PICTURE)) break;
+      next.after(picture);
+      if (!fits(next)) break;
+      place = next;
     }
+    place.after(picture);
   }
 }
 
