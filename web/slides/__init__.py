@@ -40,8 +40,7 @@ def write_decks(app: Sphinx, error: Exception | None) -> None:
 
     decks = {}
     for name in app.env.collect_relations():  # in reading order
-        notebook = cells_on(app.env, name)
-        if address := cells.deck_of(name, notebook):
-            decks[address] = outline(article_of(app, name), cells.describe(notebook))
+        if address := cells.deck_of(name, cells_on(app.env, name)):
+            decks[address] = outline(article_of(app, name), name)
             write("deck.html", address, deck=decks[address], page=name)
     write("index.html", "slides/index.html", decks=decks)

@@ -34,10 +34,14 @@ class Block:
     pause: bool = False  # whether it waits for a key, with the blocks after it
 
 
-def line(sentence: Sentence, bond: Bond) -> Block:
-    if sentence.runs_on:
-        return Block("line rest", sentence.html)
-    return Block("line", sentence.html, bond)
+def lines(found: Iterable[Sentence], first: Bond = Bond.PARAGRAPH) -> list[Block]:
+    """A sentence to a line."""
+    return [
+        Block("line rest", sentence.html)
+        if sentence.runs_on
+        else Block("line", sentence.html, Bond.SENTENCE if i else first)
+        for i, sentence in enumerate(found)
+    ]
 
 
 def blocks_in(elements: Iterable[Tag]) -> list[Block]:
@@ -79,10 +83,9 @@ def has_class(element: Tag, name: str) -> bool:
 
 
 def _lines(paragraph: Tag) -> list[Block]:
-    """A sentence to a line. A bold lead begins a step, where a new slide is most welcome."""
-    found = sentences(paragraph)
-    first = Bond.NONE if paragraph.decode_contents().startswith("<strong>") else Bond.PARAGRAPH
-    return [line(sentence, Bond.SENTENCE if i else first) for i, sentence in enumerate(found)]
+    """A bold lead begins a step, where a new slide is most welcome."""
+    is_step = paragraph.decode_contents().startswith("<strong>")
+    return lines(sentences(paragraph), Bond.NONE if is_step else Bond.PARAGRAPH)
 
 
 def _items(items: Tag) -> Iterator[Block]:

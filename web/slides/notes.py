@@ -1,84 +1,115 @@
-"""What a deck keeps of the text between boxes: new terms, formulas, tables and small examples."""
+"""What a deck keeps of the text between boxes: new terms, formulas, tables and results."""
 
 import re
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from typing import NamedTuple
 
 from bs4 import Tag
 
-from web.slides.blocks import Block, Bond, blocks_in, blocks_of, has_class, line
-from web.slides.sentences import Sentence, sentences
+from web.slides.blocks import Block, Bond, blocks_in, blocks_of, has_class, lines, marked
+from web.slides.sentences import Sentence, sentences, terms_in
 
-MAX_CODE_LINES = 9
 MAX_PRINTED_LINES = 10
-SHORT_SENTENCE, SHORT_PARAGRAPH = 5, 45  # words
+LEAD_WORDS, REMARK_WORDS = 45, 32
+MAX_TITLE = 56  # characters
 PICTURES = "table, svg, .ml-tagged"
-POINTS_AHEAD = re.compile(r"\b[Hh]ere (is|are)\b")
+PYTHON_TALK = re.compile(r"[\[{]|\b(markovlib|library|ours|True|False)\b")
+
+Paragraph = list[Sentence]
 
 
-def notes(elements: Sequence[Tag]) -> list[Block]:
-    """Each thing shown comes with the sentence that leads to it, and the one that reads it."""
-    parts = [(e, shown) for e in elements if (shown := _shown(e)) or e.name == "p"]
-    blocks: list[Block] = []
-    for i, (element, shown) in enumerate(parts):
-        follows = i > 0 and bool(parts[i - 1][1])
-        leads = i + 1 < len(parts) and bool(parts[i + 1][1])
-        blocks += shown or _worth_showing(sentences(element), follows, leads)
-    return blocks
+class Note(NamedTuple):
+    blocks: list[Block]
+    title: str = ""
 
 
-def mark_examples(article: Tag, cells: Sequence[Mapping[str, Any]]) -> None:
-    """Mark the short cells of plain Python that need only imports and other such cells."""
-    elements = {c: e for e in article.select("div.cell") for c in e.get_attribute_list("class")}
-    known: set[str] = set()
-    for cell in cells:
-        element, code = elements.get(f"tag_{cell['id']}"), cell["original"]
-        if not element or not known.issuperset(cell["needs"]):
-            continue
-        if code.startswith(("import ", "from ")) and not _printed(element):
-            known.add(cell["key"])
-        elif _is_example(element, code):
-            known.add(cell["key"])
-            element["class"] = "cell ml-example"
+def notes(elements: Sequence[Tag]) -> Iterator[Note]:
+    """Each thing shown has the sentences that lead to it, and those that remark on it."""
+    elements = [e for e in elements if not has_class(e, "cell") or e.select(".cell_output")]
+    unused = [[], *map(_paragraph, elements), []]  # so that each element has two neighbours
+    defined: list[Block] = []
+    for i, element in enumerate(elements):
+        before, _, after, *beyond = unused[i:]
+        shown = _shown(element, before)
+        lead = _take_lead(before) if shown else []
+        defined += _definitions(before)
+        if shown:
+            yield from _terms(defined)
+            defined = []
+            remark = _take_remark(after, leads_on=len(beyond) > 1 and not beyond[0])
+            if lead or remark or not has_class(element, "cell"):
+                yield Note([*lead, *shown, *remark])
+    yield from _terms(defined + _definitions(unused[-2]))
 
 
-def _is_example(cell: Tag, code: str) -> bool:
-    """It shows either what some code prints, or some data, in which nothing is called."""
-    printed = _printed(cell)
-    is_short = len(code.splitlines()) <= MAX_CODE_LINES and printed <= MAX_PRINTED_LINES // 2
-    is_plain = not re.search(r"\b(def |ml\.)", code) and not cell.select(f"details, {PICTURES}")
-    return is_short and is_plain and bool(printed or not re.search(r"\w\(", code))
+def _paragraph(element: Tag) -> Paragraph:
+    """Its sentences, less any asides in brackets. Other elements have none."""
+    return [s for s in sentences(element) if s.text[0] != "("] if element.name == "p" else []
 
 
-def _printed(cell: Tag) -> int:
-    return sum(len(pre.get_text().splitlines()) for pre in cell.select(".cell_output pre"))
-
-
-def _shown(element: Tag) -> list[Block]:
-    if element.name == "p":
-        return []
-    if not has_class(element, "cell") or has_class(element, "ml-example"):
-        return blocks_of(element)
-    if element.select_one(PICTURES) or 1 < _printed(element) <= MAX_PRINTED_LINES:
+def _shown(element: Tag, before: Paragraph) -> list[Block]:
+    """Code is not shown, so neither is output that only makes sense beside it."""
+    if not has_class(element, "cell"):
+        return [] if element.name == "p" else blocks_of(element)
+    printed = "".join(pre.get_text() for pre in element.select(".cell_output pre"))
+    is_result = 1 < len(printed.splitlines()) <= MAX_PRINTED_LINES
+    is_plain = not PYTHON_TALK.search(printed) and not any(s.is_about_code for s in before)
+    if element.select_one(PICTURES) or (is_result and is_plain and before):
         return blocks_in(element.select(".cell_output"))
     return []
 
 
-def _worth_showing(found: list[Sentence], follows: bool, leads: bool) -> list[Block]:
-    """A short paragraph is kept whole or not at all, since its sentences need each other."""
-    found = [sentence for sentence in found if not sentence.text.startswith("(")] or found
-    wanted = {i for i, sentence in enumerate(found) if "<strong>" in sentence.html}
-    if leads:
-        pointers = (i for i, sentence in enumerate(found) if POINTS_AHEAD.search(sentence.text))
-        wanted |= {0, max(pointers, default=len(found) - 1)}
-    if wanted and sum(sentence.length for sentence in found) <= SHORT_PARAGRAPH:
-        wanted = set(range(len(found)))
-    for i in reversed(range(1, len(found))):
-        if i in wanted and found[i].leans_back:
+def _take_lead(paragraph: Paragraph) -> list[Block]:
+    """Remove the last few sentences, with any that they depend on."""
+    start = _start_of_lead(paragraph)
+    lead = [s for s in paragraph[start:] if s.terms or not s.is_about_code]
+    del paragraph[start:]
+    return lines(lead)
+
+
+def _start_of_lead(paragraph: Paragraph) -> int:
+    start = len(paragraph) - _count_within(LEAD_WORDS, paragraph[::-1])
+    while start > 0 and paragraph[start].leans_back:
+        start -= 1
+    return start
+
+
+def _take_remark(paragraph: Paragraph, leads_on: bool) -> list[Block]:
+    """Remove the first few sentences, but none that the next thing shown will need."""
+    if paragraph and paragraph[0].runs_on:
+        return lines([paragraph.pop(0)])
+    offered = (
+        paragraph[: _start_of_lead(paragraph) or len(paragraph) > 2] if leads_on else paragraph
+    )
+    plain = list(takewhile(lambda s: not s.is_about_code and not s.terms, offered))
+    taken = plain[: _count_within(REMARK_WORDS, plain)]
+    del paragraph[: len(taken)]
+    return marked(lines(taken, Bond.SENTENCE), "spare")
+
+
+def _count_within(words: int, found: Sequence[Sentence]) -> int:
+    """How many of the first sentences fit in so many words. One always does."""
+    fitting = (n for n in range(2, len(found) + 1) if sum(s.length for s in found[:n]) <= words)
+    return max(fitting, default=min(1, len(found)))
+
+
+def _definitions(paragraph: Paragraph) -> list[Block]:
+    """The sentences with a term in bold, any that they depend on, and one more if they are short."""
+    wanted = {i for i, sentence in enumerate(paragraph) if sentence.terms}
+    if not wanted:
+        return []
+    for i in reversed(range(1, len(paragraph))):
+        if i in wanted and paragraph[i].leans_back:
             wanted.add(i - 1)
-    kept = [line(found[i], Bond.SENTENCE if n else Bond.NONE) for n, i in enumerate(sorted(wanted))]
-    if follows and 0 not in wanted and found[0].runs_on:
-        kept.insert(0, line(found[0], Bond.FIRM))
-    elif follows and 0 not in wanted and found[0].length > SHORT_SENTENCE:
-        kept.insert(0, Block("line spare", found[0].html))
-    return kept
+    kept = [paragraph[i] for i in sorted(wanted)]
+    sequel = [s for s in paragraph[max(wanted) + 1 :][:1] if not s.is_about_code]
+    is_short = sum(s.length for s in kept + sequel) <= LEAD_WORDS
+    return lines(kept + sequel if is_short else kept, Bond.NONE)
+
+
+def _terms(blocks: list[Block]) -> Iterator[Note]:
+    """They are their own title, unless they are too many."""
+    if blocks:
+        title = ", ".join(term for block in blocks for term in terms_in(block.html))
+        yield Note(blocks, title[0].upper() + title[1:] if len(title) <= MAX_TITLE else "")

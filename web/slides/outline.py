@@ -1,11 +1,11 @@
 """Chooses what a lecturer shows of a chapter, as topics. The browser deals each into slides."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from html import escape
 from itertools import groupby
-from typing import Any
+from urllib.parse import urljoin
 
 from bs4 import Tag
 
@@ -22,9 +22,11 @@ from web.slides.blocks import (
     marked,
     unfolding,
 )
-from web.slides.notes import mark_examples, notes
+from web.slides.notes import notes
+from web.slides.sentences import sentences
 
-HOMEWORK = ("problems", "further-reading")
+HOMEWORK = ("practice", "problems", "further-reading")
+MAX_HEADLINE = 22  # words
 HOW_TO_TYPE = re.compile(
     r"Answer in the form|Give (an? |at least |\w+ )?(fraction|decimal|whole|\w* ?significant)"
 )
@@ -54,22 +56,23 @@ class Deck:
         return {section: next(topics).id for section, topics in by_section if section}
 
 
-def outline(article: Tag, cells: Sequence[Mapping[str, Any]]) -> Deck:
-    """`cells` describes the chapter's code, as `web.cells.describe` does."""
+def outline(article: Tag, page: str) -> Deck:
+    """The chapter's order is kept, except that proofs, which are optional, come last."""
     for furniture in article.find_all(class_=["headerlink", "ml-chapter-bar", "ml-call"]):
         furniture.decompose()
-    for link in article.find_all("a"):
-        link.name, link.attrs = "span", {}
-    mark_examples(article, cells)
+    for link in article.select("a[href]"):
+        link["href"] = re.sub("^/", "../", urljoin(f"/{page}.html", str(link["href"])))
     chapter = article.find_all("section")[0]
     heading = children(chapter)[0]
     number = "".join(text_of(number.extract()) for number in heading.select(".section-number"))
     topics = [_opening(chapter), *_topics(chapter)]
     parts = [p for p in children(chapter) if p.name == "section" and p["id"] not in HOMEWORK]
-    for part in sorted(parts, key=lambda part: part["id"] == "summary"):
+    for part in parts:
         for inner in (part, *part.find_all("section")):
             topics += [replace(t, section=text_of(children(part)[0])) for t in _topics(inner)]
-    return Deck(number.rstrip("."), text_of(heading), topics)
+    lecture = [topic for topic in topics if topic.kind != "proof"]
+    proofs = [replace(topic, section="Proofs") for topic in topics if topic.kind == "proof"]
+    return Deck(number.rstrip("."), text_of(heading), lecture + proofs)
 
 
 def _opening(chapter: Tag) -> Topic:
@@ -87,8 +90,10 @@ def _topics(section: Tag) -> Iterator[Topic]:
     for make, run in groupby(elements, key=_maker):
         if make:
             topics += [topic for element in run for topic in make(element)]
-        elif blocks := (blocks_in if anchor == "summary" else notes)(list(run)):
-            topics.append(Topic("notes", blocks))
+        elif anchor == "summary":
+            topics.append(Topic("summary", blocks_in(run)))
+        else:
+            topics += [Topic("notes", note.blocks, title=note.title) for note in notes(list(run))]
     for n, topic in enumerate(topics, 1):
         title = topic.title or heading.decode_contents()
         yield replace(topic, title=title, id=topic.id or f"{anchor}-{n}", anchor=topic.id or anchor)
@@ -105,9 +110,7 @@ def _maker(element: Tag) -> Callable[[Tag], Iterator[Topic]] | None:
         return _box
     if has_class(element, "ml-exercise"):
         return _question
-    if element.find(class_="ml-explorer"):
-        return _explorer
-    return _drill if element.find(class_="ml-drill") else None
+    return _explorer if element.find(class_="ml-explorer") else None
 
 
 def _box(box: Tag) -> Iterator[Topic]:
@@ -120,10 +123,14 @@ def _box(box: Tag) -> Iterator[Topic]:
 
 
 def _figure(cell: Tag) -> Iterator[Topic]:
+    """The first sentence of a caption is the title, unless it is too long."""
     [caption] = cell.find_next_siblings(True, limit=1)
     label = text_of(caption.select(".ml-label")[0].extract())
     picture = Block("exhibit", "".join(map(str, cell.select(".cell_output"))))
-    yield Topic("figure", [picture, *blocks_in(children(caption))], label, id=str(caption["id"]))
+    title, rest = "", blocks_in(children(caption))
+    if sentences(children(caption)[0])[0].length <= MAX_HEADLINE:
+        title = rest.pop(0).html.removesuffix(".")
+    yield Topic("figure", [picture, *rest], label, title, str(caption["id"]))
 
 
 def _prompt(paragraph: Tag) -> Iterator[Topic]:
@@ -144,28 +151,9 @@ def _question(box: Tag) -> Iterator[Topic]:
     label, title = _take_heading(box.select(".ml-title p")[0])
     asked = blocks_in(children(box.select(".ml-question")[0]))
     result = tag("strong", _written(find(str(box["data-exercise"])).answer))
-    answer = [Block("line", f"Answer: {result}"), *_working(box)]
-    yield Topic("question", _posed(asked, answer), label, title, str(box["id"]))
-
-
-def _drill(cell: Tag) -> Iterator[Topic]:
-    """A chapter's first drill, with its tables side by side and without the grid to fill in."""
-    if cell.find_previous(class_="ml-drill"):
-        return
-    [drill] = cell.select(".ml-drill")
-    parts = [part for part in children(drill) if part.name == "p" or has_class(part, "ml-table")]
-    asked = []
-    for is_text, run in groupby(parts, key=lambda part: part.name == "p"):
-        if is_text:
-            asked += blocks_in(run)
-        else:
-            asked.append(Block("exhibit", f'<div class="ml-row">{"".join(map(str, run))}</div>'))
-    yield Topic("question", _posed(asked, _working(drill)), "Drill", _title(drill))
-
-
-def _working(question: Tag) -> list[Block]:
-    _summary, *working = children(question.select(".ml-solution")[0])
-    return blocks_in(working)
+    _summary, *working = children(box.select(".ml-solution")[0])
+    blocks = _posed(asked, Block("line", f"Answer: {result}"), blocks_in(working))
+    yield Topic("question", blocks, label, title, str(box["id"]))
 
 
 def _written(answer: object) -> str:
@@ -177,14 +165,13 @@ def _written(answer: object) -> str:
     return ("; " if any(", " in part for part in parts) else ", ").join(parts)
 
 
-def _posed(asked: list[Block], answer: list[Block]) -> list[Block]:
-    """A question holds together, and its answer waits for a key."""
-    first, *rest = marked(answer, "answer")
-    question = [
-        replace(block, bond=Bond.FIRM) for block in asked if not HOW_TO_TYPE.match(block.html)
+def _posed(asked: list[Block], answer: Block, working: list[Block]) -> list[Block]:
+    """A question holds together. Its answer waits for a key, and the working may go overleaf."""
+    question = [replace(b, bond=Bond.FIRM) for b in asked if not HOW_TO_TYPE.match(b.html)]
+    return [
+        *question,
+        *marked([replace(answer, bond=Bond.SENTENCE, pause=True), *working], "answer"),
     ]
-    rest = [replace(block, bond=max(block.bond, Bond.SENTENCE)) for block in rest]
-    return [*question, replace(first, bond=Bond.NONE, pause=True), *rest]
 
 
 def _take_heading(heading: Tag) -> tuple[str, str]:

@@ -7,7 +7,14 @@ from typing import NamedTuple
 from bs4 import Tag
 
 END = re.compile(r"(?<!\bMr)(?<!\bMrs)(?<!\bDr)(?<!\be\.g)(?<!\bi\.e)(?<!\bal)[.?!][”’)]?$")
-LEANS_BACK = re.compile(r"(This|That|These|Those|Such|It|Its|They|Their|So|But|And|Then|Both)\b")
+LEANS_BACK = re.compile(
+    r"(This|That|These|Those|Such|It|Its|They|Their|So|But|And|Then|Both|The (other|second|rest))\b"
+    r"|.*\b(this|these|such an?|call (it|them))\b"
+)
+ABOUT_CODE = re.compile(
+    r"\b(library|markovlib|Python|NumPy|code|[Oo]ur function)\b"
+    r"|<code[^>]*><span[^>]*>[^A-Z]"  # but not a tag, such as B-city
+)
 WORD = "X"  # stands for a formula, code or quoted words, whose full stops end nothing
 
 
@@ -28,6 +35,19 @@ class Sentence(NamedTuple):
     def leans_back(self) -> bool:
         """Whether it makes no sense without the sentence before."""
         return bool(LEANS_BACK.match(self.text))
+
+    @property
+    def is_about_code(self) -> bool:
+        return bool(ABOUT_CODE.search(self.html))
+
+    @property
+    def terms(self) -> list[str]:
+        return terms_in(self.html)
+
+
+def terms_in(html: str) -> list[str]:
+    """The book sets a term in bold where it defines it."""
+    return re.findall(r"<strong>(.+?)</strong>", html)
 
 
 def sentences(paragraph: Tag) -> list[Sentence]:

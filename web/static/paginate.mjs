@@ -6,7 +6,7 @@ const COST_OF_A_SLIDE = 3; // beside that of breaking a bond: see slides/blocks.
 
 export function paginate(topic) {
   const body = topic.querySelector(".ml-body");
-  for (const spare of body.querySelectorAll(".is-spare")) dropUnlessItFits(spare, body.clientHeight);
+  dropSpareLines(body);
   const blocks = [...body.children];
   const starts = bestStarts(blocks, body.clientHeight);
   const slides = starts.map((start, i) => {
@@ -22,10 +22,9 @@ export function paginate(topic) {
 }
 
 /** A remark on a table or formula is worth nothing on another slide. */
-function dropUnlessItFits(remark, room) {
-  const subject = remark.previousElementSibling;
-  const lead = subject.previousElementSibling?.matches(".is-line") ? subject.previousElementSibling : subject;
-  if (remark.offsetTop + remark.offsetHeight - lead.offsetTop > room) remark.remove();
+function dropSpareLines(body) {
+  const isCrowded = () => bestStarts([...body.children], body.clientHeight).length > 1;
+  while (body.lastElementChild.matches(".is-spare") && isCrowded()) body.lastElementChild.remove();
 }
 
 /** Where each slide starts, so that they are few, evenly filled and parted at weak bonds. */

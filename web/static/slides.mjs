@@ -31,6 +31,7 @@ const deck = new Reveal(document.querySelector(".reveal"), {
   margin: 0,
   minScale: 0.05,
   maxScale: 10,
+  display: "flex",
   center: false,
   controls: false,
   hash: true,
