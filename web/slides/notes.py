@@ -10,7 +10,7 @@ from bs4 import Tag
 from web.slides.blocks import Block, Bond, blocks_in, blocks_of, has_class, lines, marked
 from web.slides.sentences import Sentence, sentences, terms_in
 
-MAX_PRINTED_LINES = 10
+PRINTED_LINES = range(4, 11)  # of output that reads as a table
 LEAD_WORDS, REMARK_WORDS = 45, 32
 MAX_TITLE = 56  # characters
 PICTURES = "table, svg, .ml-tagged"
@@ -21,7 +21,12 @@ Paragraph = list[Sentence]
 
 class Note(NamedTuple):
     blocks: list[Block]
-    title: str = ""
+
+    @property
+    def title(self) -> str:
+        """The terms that it defines, unless they are too many."""
+        terms = ", ".join(t for b in self.blocks if "line" in b.kind for t in terms_in(b.html))
+        return terms[:1].upper() + terms[1:] if len(terms) <= MAX_TITLE else ""
 
 
 def notes(elements: Sequence[Tag]) -> Iterator[Note]:
@@ -35,12 +40,14 @@ def notes(elements: Sequence[Tag]) -> Iterator[Note]:
         lead = _take_lead(before) if shown else []
         defined += _definitions(before)
         if shown:
-            yield from _terms(defined)
+            if defined:
+                yield Note(defined)
             defined = []
             remark = _take_remark(after, leads_on=len(beyond) > 1 and not beyond[0])
             if lead or remark or not has_class(element, "cell"):
                 yield Note([*lead, *shown, *remark])
-    yield from _terms(defined + _definitions(unused[-2]))
+    if defined := defined + _definitions(unused[-2]):
+        yield Note(defined)
 
 
 def _paragraph(element: Tag) -> Paragraph:
@@ -53,7 +60,7 @@ def _shown(element: Tag, before: Paragraph) -> list[Block]:
     if not has_class(element, "cell"):
         return [] if element.name == "p" else blocks_of(element)
     printed = "".join(pre.get_text() for pre in element.select(".cell_output pre"))
-    is_result = 1 < len(printed.splitlines()) <= MAX_PRINTED_LINES
+    is_result = len(printed.splitlines()) in PRINTED_LINES
     is_plain = not PYTHON_TALK.search(printed) and not any(s.is_about_code for s in before)
     if element.select_one(PICTURES) or (is_result and is_plain and before):
         return blocks_in(element.select(".cell_output"))
@@ -63,9 +70,14 @@ def _shown(element: Tag, before: Paragraph) -> list[Block]:
 def _take_lead(paragraph: Paragraph) -> list[Block]:
     """Remove the last few sentences, with any that they depend on."""
     start = _start_of_lead(paragraph)
-    lead = [s for s in paragraph[start:] if s.terms or not s.is_about_code]
+    lead = paragraph[start:]
     del paragraph[start:]
-    return lines(lead)
+    plain = set[int]()
+    for i, sentence in enumerate(lead):
+        leans_on_code = sentence.leans_back and i > 0 and i - 1 not in plain
+        if sentence.terms or not (sentence.is_about_code or leans_on_code):
+            plain.add(i)
+    return lines(_with_antecedents(plain, lead))
 
 
 def _start_of_lead(paragraph: Paragraph) -> int:
@@ -82,10 +94,11 @@ def _take_remark(paragraph: Paragraph, leads_on: bool) -> list[Block]:
     offered = (
         paragraph[: _start_of_lead(paragraph) or len(paragraph) > 2] if leads_on else paragraph
     )
-    plain = list(takewhile(lambda s: not s.is_about_code and not s.terms, offered))
+    plain = list(takewhile(lambda s: not s.is_about_code and not s.moves_on, offered))
     taken = plain[: _count_within(REMARK_WORDS, plain)]
     del paragraph[: len(taken)]
-    return marked(lines(taken, Bond.SENTENCE), "spare")
+    remark = lines(taken, Bond.SENTENCE)
+    return remark if any(s.terms for s in taken) else marked(remark, "spare")
 
 
 def _count_within(words: int, found: Sequence[Sentence]) -> int:
@@ -99,17 +112,15 @@ def _definitions(paragraph: Paragraph) -> list[Block]:
     wanted = {i for i, sentence in enumerate(paragraph) if sentence.terms}
     if not wanted:
         return []
-    for i in reversed(range(1, len(paragraph))):
-        if i in wanted and paragraph[i].leans_back:
-            wanted.add(i - 1)
-    kept = [paragraph[i] for i in sorted(wanted)]
-    sequel = [s for s in paragraph[max(wanted) + 1 :][:1] if not s.is_about_code]
+    kept = _with_antecedents(wanted, paragraph)
+    sequel = [s for s in paragraph[max(wanted) + 1 :][:1] if not (s.is_about_code or s.moves_on)]
     is_short = sum(s.length for s in kept + sequel) <= LEAD_WORDS
     return lines(kept + sequel if is_short else kept, Bond.NONE)
 
 
-def _terms(blocks: list[Block]) -> Iterator[Note]:
-    """They are their own title, unless they are too many."""
-    if blocks:
-        title = ", ".join(term for block in blocks for term in terms_in(block.html))
-        yield Note(blocks, title[0].upper() + title[1:] if len(title) <= MAX_TITLE else "")
+def _with_antecedents(wanted: set[int], paragraph: Paragraph) -> Paragraph:
+    needed = set(wanted)
+    for i in reversed(range(1, len(paragraph))):
+        if i in needed and paragraph[i].leans_back:
+            needed.add(i - 1)
+    return [paragraph[i] for i in sorted(needed)]

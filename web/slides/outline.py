@@ -28,7 +28,8 @@ from web.slides.sentences import sentences
 HOMEWORK = ("practice", "problems", "further-reading")
 MAX_HEADLINE = 22  # words
 HOW_TO_TYPE = re.compile(
-    r"Answer in the form|Give (an? |at least |\w+ )?(fraction|decimal|whole|\w* ?significant)"
+    r"Answer in the form|You may write|Give (at least \w+|\w+) "
+    r"(fraction|decimal|whole|letter|number|significant)s?( [\w ]*)?(, or [\w ]*)?\.$"
 )
 
 

@@ -6,6 +6,7 @@ const WORTH_A_CHANGE = 1.08;
 
 // The layouts of slides.css that each kind of slide may take, the plainest first.
 const LAYOUTS = {
+  "[data-layout=aside]": ["aside"],
   ".ml-slide-figure": ["", "beside"],
   ".ml-slide-explorer": ["", "wrapped", "beside", "beside wrapped"],
   ".ml-slide": [""],
@@ -53,7 +54,7 @@ function fit(slide, high) {
   return low;
 }
 
-function overflows(slide) {
+export function overflows(slide) {
   return [...slide.querySelectorAll(".ml-body, .is-exhibit, .ml-screen")].some(
     (room) => room.scrollHeight > room.clientHeight + 1 || room.scrollWidth > room.clientWidth + 1,
   );

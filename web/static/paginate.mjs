@@ -1,12 +1,16 @@
 // Deals a topic's blocks into slides. Only the browser knows how tall they are.
 
+import { overflows } from "./fit.mjs";
+
 const MAX_WORDS = 80;
 const MAX_BLOCKS = 8;
 const COST_OF_A_SLIDE = 3; // beside that of breaking a bond: see slides/blocks.py
 
 export function paginate(topic) {
   const body = topic.querySelector(".ml-body");
-  dropSpareLines(body);
+  if (isCrowded(body) && fitsBeside(topic, body)) return;
+  // A remark on a table or formula is worth nothing on another slide.
+  while (body.lastElementChild.matches(".is-spare") && isCrowded(body)) body.lastElementChild.remove();
   const blocks = [...body.children];
   const starts = bestStarts(blocks, body.clientHeight);
   const slides = starts.map((start, i) => {
@@ -21,17 +25,27 @@ export function paginate(topic) {
   topic.replaceWith(...slides);
 }
 
-/** A remark on a table or formula is worth nothing on another slide. */
-function dropSpareLines(body) {
-  const isCrowded = () => bestStarts([...body.children], body.clientHeight).length > 1;
-  while (body.lastElementChild.matches(".is-spare") && isCrowded()) body.lastElementChild.remove();
+const isCrowded = (body) => bestStarts([...body.children], body.clientHeight).length > 1;
+
+/** Set a narrow table beside its text, if that keeps them on one slide. */
+function fitsBeside(topic, body) {
+  const [table, another] = body.querySelectorAll(".is-exhibit");
+  if (!table || another) return false;
+  topic.dataset.layout = "aside";
+  const words = sum([...body.children].map(wordsIn));
+  if (words <= MAX_WORDS && !overflows(topic)) return true;
+  delete topic.dataset.layout;
+  return false;
 }
+
+const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
+const wordsIn = (block) => (block.matches(".is-line") && block.textContent.match(/[a-z’]+/gi)?.length) || 0;
 
 /** Where each slide starts, so that they are few, evenly filled and parted at weak bonds. */
 function bestStarts(blocks, room) {
   const tops = blocks.map((block) => block.offsetTop);
   const bottoms = blocks.map((block) => block.offsetTop + block.offsetHeight);
-  const words = blocks.map((block) => (block.matches(".is-line") && block.textContent.match(/[a-z’]+/gi)?.length) || 0);
+  const words = blocks.map(wordsIn);
   const best = [{ cost: 0, starts: [] }];
   for (let end = 1; end <= blocks.length; end++) {
     best[end] = { cost: Infinity };
