@@ -12,8 +12,9 @@ def bind(app: Sphinx, doctree: nodes.document, page: str) -> None:
     """A browser takes a formula for a picture, after which a line may always break."""
     for formula in list(doctree.findall(nodes.math)):
         line = formula.parent
-        after = formula.next_node(descend=False, siblings=True)
+        place = line.index(formula) + 1  # `replace` would take the first equal text for this one
+        after = line[place] if place < len(line) else None
         if isinstance(after, nodes.Text) and (mark := CLOSING.match(after)):
-            line.replace(after, nodes.Text(after[mark.end() :]))
+            line[place] = nodes.Text(after[mark.end() :])
             line.replace(formula, together := nodes.inline(classes=["ml-together"]))
             together.extend([formula, nodes.Text(mark[0])])

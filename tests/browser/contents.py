@@ -4,6 +4,8 @@ import json
 import re
 from pathlib import Path
 
+import yaml
+
 from markovlib.exercises import find
 from markovlib.exercises.notebook import drills_in, posed_in
 
@@ -13,6 +15,8 @@ SOURCES = {
     for path in sorted(ROOT.glob("chapters/**/*"))
     if path.suffix in (".ipynb", ".md") and ".ipynb_checkpoints" not in path.parts
 }
+PARTS = yaml.safe_load((ROOT / "_toc.yml").read_bytes())["parts"]
+CHAPTERS = [page["file"] for part in PARTS if part.get("numbered") for page in part["chapters"]]
 CELLS = {
     page: json.loads(path.read_bytes())["cells"]
     for page, path in SOURCES.items()

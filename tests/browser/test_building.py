@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from contents import ROOT, SOURCES, first_exercise
+from contents import CHAPTERS, ROOT, SOURCES
 from reader import expect
 
 from web.runtime import publish
@@ -18,7 +18,7 @@ from web.runtime import publish
 @pytest.fixture
 def build_without_npm(tmp_path):
     """Builds one chapter from its stored outputs, with only Python's own folder on the path."""
-    name, _ = first_exercise("number")
+    name = CHAPTERS[0]
     config = yaml.safe_load((ROOT / "_config.yml").read_bytes())
     config["execute"]["execute_notebooks"] = "off"
     config["sphinx"]["local_extensions"] = {"web": str(ROOT)}
@@ -47,6 +47,12 @@ def test_without_npm_the_book_is_readable_and_says_what_is_off(
     exercise.get_by_text("Solution", exact=True).click()
     expect(exercise.locator(".ml-solution p").first).to_be_visible()
     expect(page.locator(".ml-explorer .ml-frame").first).to_be_visible()
+
+    page.locator(".ml-chapter-bar").get_by_role("link", name="Slides").click()
+    expect(page.get_by_text("Shown as one page")).to_be_visible()
+    expect(page.locator(".ml-slide-key-formulas mjx-container").first).to_be_visible()
+    page.get_by_role("link", name="Back to the chapter").click()
+    expect(page.locator(".ml-chapter-bar")).to_be_visible()
 
 
 def test_without_npm_a_build_for_publishing_fails(build_without_npm):

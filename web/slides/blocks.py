@@ -20,8 +20,8 @@ class Bond(IntEnum):
 
     NONE = 0
     PARAGRAPH = 1
-    SENTENCE = 2
-    FIRM = 8
+    SENTENCE = 3
+    FIRM = 30
 
 
 @dataclass(frozen=True)

@@ -108,14 +108,14 @@ def _count_within(words: int, found: Sequence[Sentence]) -> int:
 
 
 def _definitions(paragraph: Paragraph) -> list[Block]:
-    """The sentences with a term in bold, any that they depend on, and one more if they are short."""
+    """The sentences with a term in bold, any that they depend on, and neighbours if room allows."""
     wanted = {i for i, sentence in enumerate(paragraph) if sentence.terms}
-    if not wanted:
-        return []
-    kept = _with_antecedents(wanted, paragraph)
-    sequel = [s for s in paragraph[max(wanted) + 1 :][:1] if not (s.is_about_code or s.moves_on)]
-    is_short = sum(s.length for s in kept + sequel) <= LEAD_WORDS
-    return lines(kept + sequel if is_short else kept, Bond.NONE)
+    for i in (min(wanted) - 1, max(wanted) + 1) if wanted else ():
+        if 0 <= i < len(paragraph) and not (paragraph[i].is_about_code or paragraph[i].moves_on):
+            longer = _with_antecedents(wanted | {i}, paragraph)
+            if sum(sentence.length for sentence in longer) <= LEAD_WORDS:
+                wanted.add(i)
+    return lines(_with_antecedents(wanted, paragraph), Bond.NONE)
 
 
 def _with_antecedents(wanted: set[int], paragraph: Paragraph) -> Paragraph:

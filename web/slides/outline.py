@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from html import escape
-from itertools import groupby
+from itertools import dropwhile, groupby
 from urllib.parse import urljoin
 
 from bs4 import Tag
@@ -16,9 +16,9 @@ from web.slides.blocks import (
     Block,
     Bond,
     blocks_in,
-    blocks_of,
     children,
     has_class,
+    lines,
     marked,
     unfolding,
 )
@@ -71,9 +71,17 @@ def outline(article: Tag, page: str) -> Deck:
     for part in parts:
         for inner in (part, *part.find_all("section")):
             topics += [replace(t, section=text_of(children(part)[0])) for t in _topics(inner)]
+    boxed = {topic.title.strip().lower() for topic in topics if topic.kind == "definition"}
+    topics = [topic for topic in topics if not _repeats(topic, boxed)]
     lecture = [topic for topic in topics if topic.kind != "proof"]
     proofs = [replace(topic, section="Proofs") for topic in topics if topic.kind == "proof"]
     return Deck(number.rstrip("."), text_of(heading), lecture + proofs)
+
+
+def _repeats(topic: Topic, defined: set[str]) -> bool:
+    """Whether it only introduces a term that has a box of its own."""
+    is_text = topic.kind == "notes" and all("line" in block.kind for block in topic.blocks)
+    return is_text and topic.title.lower() in defined
 
 
 def _opening(chapter: Tag) -> Topic:
@@ -130,14 +138,16 @@ def _figure(cell: Tag) -> Iterator[Topic]:
     picture = Block("exhibit", "".join(map(str, cell.select(".cell_output"))))
     title, rest = "", blocks_in(children(caption))
     if sentences(children(caption)[0])[0].length <= MAX_HEADLINE:
-        title = rest.pop(0).html.removesuffix(".")
+        title = re.sub(r"\.(?=(</span>)?$)", "", rest.pop(0).html)
     yield Topic("figure", [picture, *rest], label, title, str(caption["id"]))
 
 
 def _prompt(paragraph: Tag) -> Iterator[Topic]:
     """What the chapter asks a reader to try, which a room can predict first."""
     [explorer] = paragraph.find_all_next(class_="ml-explorer", limit=1)
-    yield Topic("prompt", blocks_of(paragraph), "What to try", _title(explorer))
+    found = sentences(paragraph)
+    advice = list(dropwhile(lambda sentence: sentence.leans_back, found)) or found
+    yield Topic("prompt", lines(advice), "What to try", _title(explorer))
 
 
 def _explorer(cell: Tag) -> Iterator[Topic]:

@@ -8,12 +8,12 @@ from bs4 import Tag
 
 END = re.compile(r"(?<!\bMr)(?<!\bMrs)(?<!\bDr)(?<!\be\.g)(?<!\bi\.e)(?<!\bal)[.?!][”’)]?$")
 LEANS_BACK = re.compile(
-    r"(This|That|These|Those|Such|It|Its|He|They|Their|In each|So|But|And|Then|Both|The (other|second|rest))\b"
-    r"|.*\b(this|these|such an?|call (it|them))\b"
+    r"(This|That|These|Those|Such|It|Its|He|They|Their|In each|So|But|Instead|And|Then|Both|The (other|second|rest))\b"
+    r"|.*\b(this|these|such an?|call (it|them)|does so)\b"
 )
 MOVES_ON = re.compile(r"(Here|Next|Now (we|for)|Let us|Think|Read|Look|Try|We (can|shall) )")
 ABOUT_CODE = re.compile(
-    r"\b(library|markovlib|Python|NumPy|code|[Oo]ur function|algorithms\.html)\b"
+    r"\b(library|markovlib|Python|NumPy|code|Jupyter|[Oo]ur function|algorithms\.html)\b"
     r"|<code[^>]*><span[^>]*>[^A-Z]"  # but not a tag, such as B-city
 )
 WORD = "X"  # stands for a formula, code or quoted words, whose full stops end nothing

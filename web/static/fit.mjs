@@ -1,14 +1,14 @@
 // Makes what a slide shows as large as its room allows. See --zoom in slides.css.
 
-const [SMALLEST, LARGEST] = [0.3, 2.8];
+const [SMALLEST, LEGIBLE, LARGEST] = [0.3, 1.3, 2.8];
 const FULLEST_WHEN_LARGE = 0.8;
 const WORTH_A_CHANGE = 1.08;
 
 // The layouts of slides.css that each kind of slide may take, the plainest first.
 const LAYOUTS = {
   "[data-layout=aside]": ["aside"],
-  ".ml-slide-figure": ["", "beside"],
-  ".ml-slide-explorer": ["", "wrapped", "beside", "beside wrapped"],
+  ".ml-slide-figure": ["", "beside", "tall"],
+  ".ml-slide-explorer": ["", "wrapped", "beside", "beside wrapped", "beside tall", "beside wrapped tall"],
   ".ml-slide": [""],
 };
 
@@ -18,9 +18,10 @@ export function arrange(slide) {
   const [, layouts] = Object.entries(LAYOUTS).find(([kind]) => slide.matches(kind));
   let best = { zoom: 0 };
   for (const layout of layouts) {
+    if (layout.includes("tall") && best.zoom >= LEGIBLE) break; // it displaces the title
     slide.dataset.layout = layout;
-    const zoom = fit(slide, LARGEST);
-    if (zoom > best.zoom * WORTH_A_CHANGE) best = { layout, zoom };
+    const floor = best.zoom * WORTH_A_CHANGE;
+    if (!best.zoom || (floor < LARGEST && fits(slide, floor))) best = { layout, zoom: fit(slide, LARGEST, floor) };
   }
   slide.dataset.layout = best.layout;
   slide.style.setProperty("--zoom", best.zoom);
@@ -40,18 +41,22 @@ export function keepFitted(slide) {
   new MutationObserver(() => fit(slide, first)).observe(slide.querySelector(".ml-screen"), { childList: true });
 }
 
-/** Set the largest zoom, up to `high`, at which nothing overflows. */
-function fit(slide, high) {
-  const fits = (zoom) => (slide.style.setProperty("--zoom", zoom), !overflows(slide));
-  if (fits(high)) return high;
-  let low = SMALLEST;
-  while (high - low > 0.03) {
+/** Set the largest zoom between `low` and `high` at which nothing overflows. */
+function fit(slide, high, low = 0) {
+  if (fits(slide, high)) return high;
+  low = Math.max(low, SMALLEST);
+  while (high - low > 0.04) {
     const middle = (low + high) / 2;
-    if (fits(middle)) low = middle;
+    if (fits(slide, middle)) low = middle;
     else high = middle;
   }
-  fits(low);
+  slide.style.setProperty("--zoom", low);
   return low;
+}
+
+function fits(slide, zoom) {
+  slide.style.setProperty("--zoom", zoom);
+  return !overflows(slide);
 }
 
 export function overflows(slide) {

@@ -5,6 +5,7 @@ import { overflows } from "./fit.mjs";
 const MAX_WORDS = 80;
 const MAX_BLOCKS = 8;
 const COST_OF_A_SLIDE = 3; // beside that of breaking a bond: see slides/blocks.py
+const COST_OF_EXCESS = 20; // of twice the words or blocks, which only a firm bond can outweigh
 
 export function paginate(topic) {
   const body = topic.querySelector(".ml-body");
@@ -51,10 +52,12 @@ function bestStarts(blocks, room) {
     best[end] = { cost: Infinity };
     for (let start = end - 1, count = 0; start >= 0; start--) {
       count += words[start];
-      const filled = Math.max((bottoms[end - 1] - tops[start]) / room, count / MAX_WORDS);
-      if ((filled > 1 && end - start > 1) || end - start > MAX_BLOCKS) break;
+      const height = (bottoms[end - 1] - tops[start]) / room;
+      if (height > 1 && end - start > 1) break;
+      const filled = Math.max(height, count / MAX_WORDS, (end - start) / MAX_BLOCKS);
+      const crowding = 2 * filled ** 2 + COST_OF_EXCESS * Math.max(0, filled - 1);
       const parting = start ? Number(blocks[start].dataset.bond) : 0;
-      const cost = best[start].cost + COST_OF_A_SLIDE + parting + 2 * filled ** 2;
+      const cost = best[start].cost + COST_OF_A_SLIDE + parting + crowding;
       if (cost < best[end].cost) best[end] = { cost, starts: [...best[start].starts, start] };
     }
   }
