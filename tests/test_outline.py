@@ -3,6 +3,7 @@
 import pytest
 from bs4 import BeautifulSoup
 
+from web.slides.formulas import widened
 from web.slides.outline import outline
 from web.slides.sentences import sentences
 
@@ -110,6 +111,21 @@ def test_a_long_table_is_dealt_out_with_no_row_lost():
     rows = "".join(f"<tr><td>{n} </td></tr>" for n in range(14))
     [topic] = topics(f"<table><tbody>{rows}</tbody></table>")
     assert texts(topic) == ["0 1 2 3 4 5 6", "7 8 9 10 11 12 13"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        (r"a &= 1 \\ &\quad + 2 \\ &= 3 \\[1ex] b &= 4", r"a &= 1 + 2 = 3 \\[1ex] b &= 4"),
+        (r"a &= 1 \\ & b", None),
+        (rf"a &= {'1' * 40} \\ &+ {'2' * 40}", None),
+    ],
+)
+def test_a_formula_that_was_broken_for_a_phone_is_rejoined_where_it_fits(rows, expected):
+    def html(rows):
+        return rf"\begin{{aligned}}{rows}\end{{aligned}}".replace("&", "&amp;")
+
+    assert widened(html(rows)) == html(expected or rows)
 
 
 def test_proofs_follow_the_summary_and_homework_is_left_out():

@@ -9,6 +9,7 @@ from math import ceil
 
 from bs4 import Tag
 
+from web.slides.formulas import widened
 from web.slides.sentences import Sentence, sentences
 
 MAX_ROWS = 11  # of a table's body, on one slide
@@ -56,7 +57,7 @@ def blocks_of(element: Tag) -> list[Block]:
     if element.name == "blockquote":
         return [replace(block, bond=Bond.FIRM) for block in blocks_in(children(element))]
     if has_class(element, "math"):
-        return [Block("formula", str(element))]
+        return [Block("formula", widened(str(element)))]
     return [Block("exhibit", part) for part in _parts(element)]
 
 

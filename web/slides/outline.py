@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from html import escape
 from itertools import dropwhile, groupby
 from urllib.parse import urljoin
@@ -28,7 +29,7 @@ from web.slides.sentences import sentences
 HOMEWORK = ("practice", "problems", "further-reading")
 MAX_HEADLINE = 22  # words
 HOW_TO_TYPE = re.compile(
-    r"Answer in the form|You may write|Give (at least \w+|\w+) "
+    r"Answer in the form|You (may|can) write|Give (at least \w+|\w+) "
     r"(fraction|decimal|whole|letter|number|significant)s?( [\w ]*)?(, or [\w ]*)?\.$"
 )
 
@@ -146,7 +147,7 @@ def _prompt(paragraph: Tag) -> Iterator[Topic]:
     """What the chapter asks a reader to try, which a room can predict first."""
     [explorer] = paragraph.find_all_next(class_="ml-explorer", limit=1)
     found = sentences(paragraph)
-    advice = list(dropwhile(lambda sentence: sentence.leans_back, found)) or found
+    advice = list(dropwhile(lambda s: s.leans_back and "explorer" not in s.text, found)) or found
     yield Topic("prompt", lines(advice), "What to try", _title(explorer))
 
 
@@ -171,7 +172,9 @@ def _written(answer: object) -> str:
     """A number, a label, or a list or table of them."""
     if isinstance(answer, str) or not isinstance(answer, Iterable):
         text = f"{answer:.4g}" if isinstance(answer, float) else str(answer)
-        return re.sub("^-", "−", text)
+        if re.fullmatch(r"-?\d+/\d{3,}", text):  # nobody knows the size of 2250/3581
+            text += f" ≈ {float(Fraction(text)):.3g}"
+        return re.sub(r"(?<!\S)-", "−", text)
     parts = [_written(part) for part in answer]
     return ("; " if any(", " in part for part in parts) else ", ").join(parts)
 

@@ -8,10 +8,11 @@ from bs4 import Tag
 
 END = re.compile(r"(?<!\bMr)(?<!\bMrs)(?<!\bDr)(?<!\be\.g)(?<!\bi\.e)(?<!\bal)[.?!][”’)]?$")
 LEANS_BACK = re.compile(
-    r"(This|That|These|Those|Such|It|Its|He|They|Their|In each|So|But|Instead|And|Then|Both|The (other|second|rest))\b"
+    r"(This|That|These|Those|Such|It|Its|He|They|Their|In each|The (other|second|rest))\b"
+    r"|(So|But|Yet|Instead|And|Then|Both|For example)\b"
     r"|.*\b(this|these|such an?|call (it|them)|does so)\b"
 )
-MOVES_ON = re.compile(r"(Here|Next|Now (we|for)|Let us|Think|Read|Look|Try|We (can|shall) )")
+MOVES_ON = re.compile(r"(Here|Next|Now (we|for)|Let us|Think|Try|We (can|shall) )")
 ABOUT_CODE = re.compile(
     r"\b(library|markovlib|Python|NumPy|code|Jupyter|[Oo]ur function|algorithms\.html)\b"
     r"|<code[^>]*><span[^>]*>[^A-Z]"  # but not a tag, such as B-city

@@ -1,20 +1,23 @@
 // Makes what a slide shows as large as its room allows. See --zoom in slides.css.
 
-const [SMALLEST, LEGIBLE, LARGEST] = [0.3, 1.3, 2.8];
+export const LEGIBLE = 1.3;
+const [SMALLEST, LARGEST] = [0.3, 2.8];
 const FULLEST_WHEN_LARGE = 0.8;
 const WORTH_A_CHANGE = 1.08;
+
+const TALL = ["beside tall", "beside wrapped tall", "beside columns tall"];
 
 // The layouts of slides.css that each kind of slide may take, the plainest first.
 const LAYOUTS = {
   "[data-layout=aside]": ["aside"],
   ".ml-slide-figure": ["", "beside", "tall"],
-  ".ml-slide-explorer": ["", "wrapped", "beside", "beside wrapped", "beside tall", "beside wrapped tall"],
+  ".ml-slide-explorer": ["", "wrapped", "beside", "beside wrapped", ...TALL],
   ".ml-slide": [""],
 };
 
 /** Choose the layout that shows the slide's exhibits largest. */
 export function arrange(slide) {
-  if (!slide.querySelector(".is-exhibit")) return enlargeText(slide);
+  if (!slide.querySelector(".is-exhibit")) return sizeText(slide);
   const [, layouts] = Object.entries(LAYOUTS).find(([kind]) => slide.matches(kind));
   let best = { zoom: 0 };
   for (const layout of layouts) {
@@ -27,12 +30,13 @@ export function arrange(slide) {
   slide.style.setProperty("--zoom", best.zoom);
 }
 
-/** A slide with few lines takes a larger size, if that still leaves room to spare. */
-function enlargeText(slide) {
+/** A slide with few lines takes a larger size, if that still leaves room to spare, and a full one a smaller. */
+function sizeText(slide) {
   const { firstElementChild: first, lastElementChild: last, clientHeight } = slide.querySelector(".ml-body");
   slide.dataset.layout = "large";
   const filled = (last.offsetTop + last.offsetHeight - first.offsetTop) / clientHeight;
   if (filled > FULLEST_WHEN_LARGE || overflows(slide)) slide.dataset.layout = "";
+  if (overflows(slide)) slide.dataset.layout = "compact";
 }
 
 /** A later frame of an explorer shrinks if it must, but never grows, so the picture holds still. */
@@ -54,12 +58,12 @@ function fit(slide, high, low = 0) {
   return low;
 }
 
-function fits(slide, zoom) {
+export function fits(slide, zoom) {
   slide.style.setProperty("--zoom", zoom);
   return !overflows(slide);
 }
 
-export function overflows(slide) {
+function overflows(slide) {
   return [...slide.querySelectorAll(".ml-body, .is-exhibit, .ml-screen")].some(
     (room) => room.scrollHeight > room.clientHeight + 1 || room.scrollWidth > room.clientWidth + 1,
   );

@@ -1,19 +1,20 @@
 // Deals a topic's blocks into slides. Only the browser knows how tall they are.
 
-import { overflows } from "./fit.mjs";
+import { LEGIBLE, fits } from "./fit.mjs";
 
 const MAX_WORDS = 80;
 const MAX_BLOCKS = 8;
+const SLACK = 8; // pixels, for a subscript that hangs below its line
 const COST_OF_A_SLIDE = 3; // beside that of breaking a bond: see slides/blocks.py
 const COST_OF_EXCESS = 20; // of twice the words or blocks, which only a firm bond can outweigh
 
 export function paginate(topic) {
   const body = topic.querySelector(".ml-body");
-  if (isCrowded(body) && fitsBeside(topic, body)) return;
+  if (isCrowded(body) && squeeze(topic, body)) return;
   // A remark on a table or formula is worth nothing on another slide.
   while (body.lastElementChild.matches(".is-spare") && isCrowded(body)) body.lastElementChild.remove();
   const blocks = [...body.children];
-  const starts = bestStarts(blocks, body.clientHeight);
+  const starts = bestStarts(blocks, body.clientHeight - SLACK);
   const slides = starts.map((start, i) => {
     const slide = topic.cloneNode();
     const part = body.cloneNode();
@@ -26,16 +27,16 @@ export function paginate(topic) {
   topic.replaceWith(...slides);
 }
 
-const isCrowded = (body) => bestStarts([...body.children], body.clientHeight).length > 1;
+const isCrowded = (body) => bestStarts([...body.children], body.clientHeight - SLACK).length > 1;
 
-/** Set a narrow table beside its text, if that keeps them on one slide. */
-function fitsBeside(topic, body) {
-  const [table, another] = body.querySelectorAll(".is-exhibit");
-  if (!table || another) return false;
-  topic.dataset.layout = "aside";
-  const words = sum([...body.children].map(wordsIn));
-  if (words <= MAX_WORDS && !overflows(topic)) return true;
+/** Keep a topic on one slide if it can be, with a narrow table beside the text or with smaller type. */
+function squeeze(topic, body) {
+  const layout = ["compact", "aside"][body.querySelectorAll(".is-exhibit").length];
+  if (!layout || sum([...body.children].map(wordsIn)) > MAX_WORDS) return false;
+  topic.dataset.layout = layout;
+  if (body.children.length <= MAX_BLOCKS + 1 && fits(topic, LEGIBLE)) return true;
   delete topic.dataset.layout;
+  topic.removeAttribute("style");
   return false;
 }
 

@@ -88,6 +88,7 @@ function fillBar(bar) {
   function follow() {
     position.textContent = `${deck.getIndices().h + 1} / ${deck.getTotalSlides()}`;
     chapter.hash = deck.getCurrentSlide().dataset.anchor;
+    all(".ml-messages", deck.getCurrentSlide()).forEach((chat) => (chat.scrollTop = chat.scrollHeight));
   }
   deck.on("slidechanged", follow);
   follow();
