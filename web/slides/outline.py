@@ -28,6 +28,7 @@ from web.slides.sentences import sentences
 
 HOMEWORK = ("practice", "problems", "further-reading")
 MAX_HEADLINE = 22  # words
+TO_THE_EXPLORER = re.compile(r"(The|This|In the) explorer")  # what comes before is about the past
 HOW_TO_TYPE = re.compile(
     r"Answer in the form|You (may|can) write|Give (at least \w+|\w+) "
     r"(fraction|decimal|whole|letter|number|significant)s?( [\w ]*)?(, or [\w ]*)?\.$"
@@ -86,9 +87,9 @@ def _repeats(topic: Topic, defined: set[str]) -> bool:
 
 
 def _opening(chapter: Tag) -> Topic:
-    """The first paragraph, with any quotation that it leads to."""
+    """The first paragraph, with a quotation that stands before or after it."""
     _, first, second, *_ = children(chapter)
-    taken = [first, second] if second.name == "blockquote" else [first]
+    taken = [first, second] if "blockquote" in (first.name, second.name) else [first]
     blocks = blocks_in(element.extract() for element in taken)
     return Topic("opening", blocks, title="To begin", id="opening", anchor=str(chapter["id"]))
 
@@ -147,7 +148,7 @@ def _prompt(paragraph: Tag) -> Iterator[Topic]:
     """What the chapter asks a reader to try, which a room can predict first."""
     [explorer] = paragraph.find_all_next(class_="ml-explorer", limit=1)
     found = sentences(paragraph)
-    advice = list(dropwhile(lambda s: s.leans_back and "explorer" not in s.text, found)) or found
+    advice = list(dropwhile(lambda s: not TO_THE_EXPLORER.match(s.text), found)) or found
     yield Topic("prompt", lines(advice), "What to try", _title(explorer))
 
 
