@@ -55,7 +55,7 @@ def blocks_of(element: Tag) -> list[Block]:
     if element.name in ("ol", "ul"):
         return list(_items(element))
     if element.name == "blockquote":
-        return [replace(block, bond=Bond.FIRM) for block in blocks_in(children(element))]
+        return [Block("line quotation", p.decode_contents()) for p in element.select("p")]
     if has_class(element, "math"):
         return [Block("formula", widened(str(element)))]
     return [Block("exhibit", part) for part in _parts(element)]
