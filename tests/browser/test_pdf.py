@@ -134,11 +134,11 @@ def test_every_page_after_the_title_leaf_bears_its_number(sheets):
         assert words(sheet, left=175 * MM, top=20 * MM) == str(number)
 
 
-def test_every_page_reference_is_true(links):
-    quoted = [(re.search(r"p\. ?(\d+)\)?$", text), target) for _, text, target in links]
-    pairs = [(int(found[1]), target) for found, target in quoted if found]
-    assert len(pairs) > 1000
-    assert [pair for pair in pairs if pair[0] != pair[1]] == []
+def test_every_page_reference_is_where_a_link_on_its_page_leads(links, texts):
+    reference = re.compile(r"\(p\. ?(\d+)\)")
+    quoted = {(page, int(n)) for page, text in texts.items() for n in reference.findall(text)}
+    assert len(quoted) > 500
+    assert quoted <= {(page, target) for page, _, target in links}
 
 
 def test_every_question_and_its_answers_give_each_others_pages(texts, bookmarks):
@@ -205,7 +205,7 @@ def test_every_page_of_the_site_links_the_pdf(published, serve):
             [link] = BeautifulSoup(response, "lxml").select(".bd-sidebar-primary a.ml-pdf")
         assert not link.has_attr("hidden")
         with urlopen(urljoin(response.url, link["href"])) as response:
-            assert response.read(5) == b"%PDF-"
+            assert response.read().startswith(b"%PDF-")
 
 
 def test_a_placeholder_becomes_a_link_only_when_the_pdf_exists(tmp_path):

@@ -3,7 +3,7 @@
 const SMALLEST = 0.68; // a table or a formula shrinks no further than this
 const SMALLEST_CODE = 0.86; // if code needs more, its lines wrap instead
 // A block no taller than this, in px, is never split between pages.
-const SHORT = { p: 60, pre: 130, ".ml-box, .ml-exercise, .ml-back, dl.py": 190, table: 260 };
+const SHORT = { p: 60, pre: 130, ".ml-box, .ml-back, dl.py": 190, "table, .ml-exercise": 250, ".output:has(table)": 330 };
 const GAP = 70; // px: a page may end this early
 const PICTURE = "figure, .cell:has(.ml-explorer)";
 
