@@ -14,7 +14,13 @@ from markovlib.markup import Markup, tag
 Sheets = Mapping[Student, Sheet]
 
 RESULTS = {"solved": "✓ Right.", "wrong": "✗ Wrong.", "unanswered": "○ Not answered."}
-SIGNS = {"right": "✓", "wrong": "✗", "carried": "→", "unread": "not read", "blank": "blank"}
+SIGNS = {
+    "right": "✓",
+    "wrong": "✗",
+    "carried": "carried forward",
+    "unread": "not read",
+    "blank": "blank",
+}
 
 
 def sheets(work: ProblemSet, each: Sheets) -> str:
@@ -65,18 +71,19 @@ def _sheet(work: ProblemSet, student: Student, sheet: Sheet) -> Markup:
         tag("h1", line(work.title)),
         tag("p", name, tag("strong", wording.points(work.maximum)), class_="name"),
         blocks(work.instructions),
-        *(_question(item, *_room(item)) for item in sheet.items),
+        *(_question(item, *_room(item), whose=student.name) for item in sheet.items),
     )
 
 
 def _question(
-    item: Item, *content: object, worded: bool = True, earned: float | None = None
+    item: Item, *content: object, worded: bool = True, earned: float | None = None, whose: str = ""
 ) -> Markup:
     exercise, byline = item.question.exercise, wording.byline(item)
     heading = tag("h2" if worded else "h3", f"{item.number}. ", line(item.question.title))
     text = exercise.statement if isinstance(exercise, Worksheet) else wording.text(item)
     byline = byline if earned is None else f"{wording.number(earned)} of {byline}"
-    header = tag("header", heading, tag("p", byline))
+    name = tag("span", f"{whose} · ", class_="whose") if whose else ""  # for a page that strays
+    header = tag("header", heading, tag("p", name, byline))
     return tag("section", header, blocks(text) if worded else "", *content)
 
 
@@ -88,9 +95,10 @@ def _room(item: Item) -> Iterator[Markup]:
         yield tag("div", class_="room")
     elif isinstance(exercise, Function):
         yield tag("pre", item.question.code, class_="" if exercise.broken else "starter")
+    elif exercise.kind == "table" and "#" in item.question.code:  # its comments give the order
+        yield tag("pre", item.question.code)
+        yield tag("div", class_="room")
     else:
-        if exercise.kind == "table" and "#" in item.question.code:  # its comments give the order
-            yield tag("pre", item.question.code)
         if exercise.kind != "choice":
             yield tag("div", class_="room")
         yield tag("p", "Answer: ", tag("span", class_="rule"))

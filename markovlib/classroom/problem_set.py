@@ -14,8 +14,9 @@ from typing import Any, NamedTuple
 
 from markovlib import exercises
 from markovlib.classroom import questions
+from markovlib.classroom.class_list import read_class, read_text
 from markovlib.classroom.questions import Question
-from markovlib.classroom.students import Student, read_class, read_text
+from markovlib.classroom.students import Student
 from markovlib.exercises.checker.worksheet import Worksheet
 from markovlib.exercises.practice import rounded
 
@@ -29,6 +30,10 @@ SETTINGS = {  # each with its type, and an example
     "seed": (int, "seed = 4711"),
     "points": (dict, "[points], with a line such as tied-probabilities = 2 under it"),
 }
+TOML_RULES = (
+    'Each line is name = value, and no name comes twice. Text goes in straight "quotes", '
+    "or in 'single quotes' if it holds a backslash."
+)
 
 
 @dataclass(frozen=True)
@@ -120,7 +125,7 @@ class ProblemSet:
         return chosen
 
     def _drill(self, id: str, student: Student, draw: str) -> Question:
-        seed = _digest(self.seed, id, student.name if self.students else "", draw)
+        seed = _digest(self.seed, id, student.own_name if self.students else "", draw)
         return questions.drill_question(id, int(seed, 16))
 
 
@@ -130,8 +135,7 @@ def read(path: Path) -> ProblemSet:
         settings = tomllib.loads(read_text(path))
         _check_settings(settings)
     except tomllib.TOMLDecodeError as error:
-        advice = 'Each line is name = value, with text in straight "quotes", and no name twice.'
-        raise ValueError(f"{path.name} is not valid TOML: {error}. {advice}") from None
+        raise ValueError(f"{path.name} is not valid TOML: {error}. {TOML_RULES}") from None
     except ValueError as error:
         raise ValueError(f"{path.name}: {error}") from None
     file = {k: path.resolve().parent / settings[k] for k in ("class", "questions") if k in settings}

@@ -6,6 +6,7 @@ import sys
 from dataclasses import dataclass
 from functools import cache
 from importlib.machinery import SourceFileLoader
+from numbers import Real
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -14,7 +15,7 @@ import numpy as np
 
 from markovlib import exercises
 from markovlib.exercises import notebook
-from markovlib.exercises.checker import Choice, Exercise, Function, Matrix, Verdict
+from markovlib.exercises.checker import Choice, Exercise, Function, Matrix, Mistake, Number, Verdict
 from markovlib.exercises.checker.running import attempt, describe
 from markovlib.exercises.checker.worksheet import Worksheet
 
@@ -85,10 +86,19 @@ def _is_question(value: object) -> bool:
 def _fault(exercise: Exercise, taken: set[str]) -> str:
     if exercise.id in taken:
         return "another exercise or drill has this id."
-    if isinstance(exercise, Choice) and not exercise.mistakes:
-        return "list each of the other letters as a Mistake."
-    if isinstance(exercise, Function) and not inspect.isfunction(exercise.answer):
-        return "the answer must be a function."
+    if not isinstance(exercise.mistakes, list | tuple) or isinstance(exercise.mistakes, Mistake):
+        return "mistakes must be a list, as in [Mistake(answer, explanation)]."
+    match exercise:
+        case Number(answer=answer) if not isinstance(answer, Real):
+            return "the answer must be a number, such as Fraction(2, 3), with no quotes."
+        case Choice() if not exercise.mistakes:
+            return "list each of the other letters as a Mistake."
+        case Choice() if not all(str(letter).islower() for letter in exercise.options):
+            return "write its letters in lower case. Students may use either."
+        case Function(answer=answer) if not inspect.isfunction(answer):
+            return "the answer must be a function."
+        case Function(cases=cases) if not callable(cases):
+            return "cases must be a function, as in lambda rng: [(1,), (2,)]."
     if not exercise.name.isidentifier():
         return "write the answer with def, so that it has a name."
     verdict, error, _ = attempt(lambda: _try_out(exercise))
@@ -102,9 +112,12 @@ def _try_out(exercise: Exercise) -> Verdict:
         cases = exercise.inputs
         if not cases or not all(isinstance(case, tuple) for case in cases):
             raise ValueError("cases must give tuples of arguments, such as (3,) for one.")
-        # An answer that always fails would agree with any function that fails as it does.
-        if all(errors := [it.error for it in exercise.outcomes(exercise.answer, cases)]):
-            raise ValueError(f"it fails on every case, with {errors[0]!r}.")
+        # Such an answer would agree with any function that fails as it does.
+        outcomes = exercise.outcomes(exercise.answer, cases)
+        if all(it.error for it in outcomes):
+            raise ValueError(f"it fails on every case, with {outcomes[0].error!r}.")
+        if all(it.value is None for it in outcomes):
+            raise ValueError("it returns nothing.")
     return exercise.check(exercise.answer)
 
 
@@ -127,13 +140,12 @@ def _blank(exercise: Exercise) -> str:
             names = ", ".join(inspect.signature(exercise.answer).parameters)
             return f"def {exercise.name}({names}):\n    ..."
         case Worksheet():
-            rows = zip(exercise.answer, exercise.truth.rows, strict=True)
+            blanks = (['""' if isinstance(v, str) else "..." for v in r] for r in exercise.answer)
+            rows = zip(blanks, exercise.truth.rows, strict=True)
             lines = (
-                f"    {dots([len(row)])},  # {name}".removesuffix("  # ") for row, name in rows
+                f"    [{', '.join(row)}],  # {name}".removesuffix("  # ") for row, name in rows
             )
-            return "\n".join(
-                ["answer = [  # an entry for each ?, with words in quotes", *lines, "]"]
-            )
+            return "\n".join(["answer = [  # an entry for each ?", *lines, "]"])
         case Matrix():
             return f"answer = {dots(np.shape(exercise.answer))}"
         case Choice():

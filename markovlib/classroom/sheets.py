@@ -11,8 +11,9 @@ from markovlib.classroom.students import ANYONE, Student, words
 from markovlib.exercises.checker import Stage
 
 HOW_TO_ANSWER = (
-    "Put each answer in place of its `...`, and keep the names that the cells give them. "
-    "The notebook is run from the top when it is marked. Save it, and hand in the `.ipynb` file."
+    "Put each answer in place of its `...`, or between its quotes, and keep the names that the "
+    "cells give them. The notebook is run from the top when it is marked. Save it, and hand in the "
+    "`.ipynb` file."
 )
 HOW_TO_CHECK = (
     "Run a cell to check its answer, and `hint(id)` for a hint on one of the book's exercises. "

@@ -1,23 +1,15 @@
-"""A class list, and whose work a file is."""
+"""Students, and how they are named in a file's path."""
 
-import csv
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import combinations
-from pathlib import Path
 
-HEADINGS = {
-    "name": r"((student|full|display) ?)?names?|students?",
-    "first": r"(first|given|fore) ?names?|first",
-    "last": r"(last|family|sur) ?name|last",
-    "id": r"(sis )?((student|candidate|user|login) ?)?(id( number)?|e ?mail( address)?)"
-    r"|(student|candidate) ?(number|no)|user ?name|login",
-}
-SHORTEST_ID = 4  # characters: a shorter one would be found in file names by chance
+# Letters whose accent Unicode does not set apart.
+PLAIN = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+BY_CHANCE = re.compile(r".{,3}|\d{4}")  # such an id is found in many paths, perhaps as a year
 
 
 @dataclass(frozen=True)
@@ -27,13 +19,26 @@ class Student:
     name: str
     ids: Mapping[str, str] = field(default_factory=dict, compare=False)
 
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def own_name(self) -> str:
+        """Without the id that is added to tell namesakes apart."""
+        return re.sub(r" \(.*\)$", "", self.name)
+
+    @cached_property
+    def codes(self) -> set[str]:
+        """Their ids, as they would stand in a file's name."""
+        return {"".join(words(id.partition("@")[0])) for id in self.ids.values()}
+
     @cached_property
     def spellings(self) -> set[str]:
         """Ways to write them in a file's name, without case, accents or punctuation."""
-        name = words(re.sub(r" \(.*\)$", "", self.name))
+        name = words(self.own_name)
         turned = [name[i:] + name[:i] for i in range(len(name))]  # either name may come first
-        ids = ("".join(words(id.partition("@")[0])) for id in self.ids.values())
-        return {*map("".join, [words(self.name), *turned]), *filter(_is_telling, ids)}
+        telling = {code for code in self.codes if not BY_CHANCE.fullmatch(code)}
+        return {*map("".join, [words(self.name), *turned]), *telling}
 
 
 ANYONE = Student("")
@@ -41,94 +46,30 @@ ANYONE = Student("")
 
 def words(text: str) -> list[str]:
     letters = unicodedata.normalize("NFKD", text.casefold())
-    bare = re.sub("[\u0300-\u036f]", "", letters)  # without Latin accents
+    bare = re.sub("[\u0300-\u036f]", "", letters).translate(PLAIN)  # without Latin accents
     return "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in bare).split()
 
 
 def named_in(text: str, students: Sequence[Student]) -> Student | None:
     """The student who is named first, as a course system puts its own name for a file first."""
+    return next((fits[0] for fits in mentions(text, students) if len(fits) == 1), None)
+
+
+def mentions(text: str, students: Sequence[Student]) -> Iterator[list[Student]]:
+    """For each name or id in the text, the students whom it fits. Longer names are preferred."""
     owners = defaultdict(list)
     for student in students:
         for spelling in student.spellings:
             owners[spelling].append(student)
-    parts = words(text)
-    spans = sorted(combinations(range(len(parts) + 1), 2), key=lambda span: (span[0], -span[1]))
-    found = (owners["".join(parts[start:stop])] for start, stop in spans)
-    return next((named[0] for named in found if len(named) == 1), None)
-
-
-def read_text(path: Path) -> str:
-    from bs4 import UnicodeDammit
-
-    decoded = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "windows-1252"])
-    return unicodedata.normalize("NFC", decoded.unicode_markup or "")
-
-
-def read_class(path: Path) -> list[Student]:
-    """A table with headings, as a course system exports it, or else a name on each line."""
-    if "\0" in (text := read_text(path)):
-        raise ValueError(f"{path.name} is not text. Save the class list as CSV.")
-    listed = list(_listed(text.splitlines(), path.name))
-    if not listed:
-        raise ValueError(f"{path.name} lists no students.")
-    shared = Counter(tuple(words(student.name)) for student in listed)
-    students = [_with_id(s) if shared[tuple(words(s.name))] > 1 else s for s in listed]
-    [(commonest, count)] = Counter(tuple(words(s.name)) for s in students).most_common(1)
-    if count > 1:
-        twice = next(s.name for s in students if tuple(words(s.name)) == commonest)
-        advice = "If they are two people, give them different entries in a column headed id."
-        raise ValueError(f"{path.name} lists {twice} twice. {advice}")
-    return students
-
-
-def _listed(lines: list[str], file: str) -> Iterator[Student]:
-    tables = ([_cells(line, delimiter) for line in lines] for delimiter in ",;\t")
-    headers = [(rows, i) for rows in tables for i, row in enumerate(rows) if _roles(row)]
-    if not headers:
-        yield from _plain_names(lines, file)
-        return
-    rows, top = max(headers, key=lambda header: len(_roles(header[0][header[1]])))
-    headings, roles = rows[top], _roles(rows[top])
-    for number, row in enumerate(rows[top + 1 :], top + 2):
-        if any(row[len(headings) :]):
-            advice = "Put a name that holds a comma in double quotes."
-            raise ValueError(f"{file}, line {number}: more cells than headings. {advice}")
-        cells = {i: row[i] if i < len(row) else "" for i in roles}
-        ids = {headings[i]: cells[i] for i in roles if roles[i] == "id"}
-        part = {roles[i]: cells[i] for i in reversed(roles)}
-        in_two = f"{part.get('first', '')} {part.get('last', part.get('name', ''))}".strip()
-        if row != headings and (name := in_two or next(filter(None, ids.values()), "")):
-            yield Student(name, ids)
-
-
-def _plain_names(lines: list[str], file: str) -> Iterator[Student]:
-    for number, line in enumerate(lines, 1):
-        if words(name := line.strip(' \t,;"')):
-            if re.search(r"[;\t]|,.*[,@\d]|[@\d].*,", name):
-                advice = "Add a row of headings, such as name,id,email."
-                raise ValueError(f"{file}, line {number}: this is more than a name. {advice}")
-            yield Student(" ".join(name.split()))
-
-
-def _roles(headings: list[str]) -> dict[int, str]:
-    """What each column holds, for those whose heading is known."""
-    return {
-        i: role
-        for i, heading in enumerate(headings)
-        for role, pattern in HEADINGS.items()
-        if re.fullmatch(pattern, " ".join(words(heading)))
-    }
-
-
-def _cells(line: str, delimiter: str) -> list[str]:
-    cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-    return [" ".join(cell.split()) for cell in cells]
-
-
-def _with_id(student: Student) -> Student:
-    id = next(filter(None, student.ids.values()), "")
-    return Student(f"{student.name} ({id})", student.ids) if id else student
-
-
-def _is_telling(id: str) -> bool:
-    return len(id) >= SHORTEST_ID
+    parts, start = words(text), 0
+    phrases = [words(phrase) for phrase in re.split(r"[\d_/\\.()]", text)]
+    beside_others = {word for phrase in phrases if len(phrase) > 1 for word in phrase}
+    while start < len(parts):
+        for stop in range(len(parts), start, -1):
+            fits = owners.get(spelling := "".join(parts[start:stop]), [])
+            if stop - start == 1 and spelling in beside_others:  # Lina Khan is not Li Na
+                fits = [s for s in fits if spelling in {*s.codes, *words(s.name)}]
+            if fits:
+                yield [s for s in fits if s.codes & set(parts)] or fits
+                break
+        start = stop  # which is the next word, if no name begins here

@@ -9,6 +9,8 @@ from xml.etree import ElementTree
 
 from markovlib.markup import Markup, tag
 
+SWALLOWED = re.compile(r"\$.*[\a\b\t\v\f\r][a-z]+.*")  # as when \text became a tab and ext
+
 
 def page(title: str, *content: object) -> str:
     style = Markup(Path(__file__).with_name("page.css").read_text(encoding="utf-8"))
@@ -19,11 +21,18 @@ def page(title: str, *content: object) -> str:
 
 @cache
 def blocks(markdown: str) -> Markup:
-    return Markup(_parser().render(markdown))
+    return Markup(_parser().render(_intact(markdown)))
 
 
 def line(markdown: str) -> Markup:
-    return Markup(_parser().renderInline(markdown))
+    return Markup(_parser().renderInline(_intact(markdown)))
+
+
+def _intact(markdown: str) -> str:
+    if lost := SWALLOWED.search(markdown):
+        advice = "In Python put r before the quotes, and in TOML use 'single quotes'."
+        raise ValueError(f"A backslash was read as an escape in {lost[0]!r}. {advice}")
+    return markdown
 
 
 @cache
@@ -39,6 +48,9 @@ def _mathml(tex: str, options: dict[str, Any]) -> str:
     from latex2mathml.converter import convert_to_element
 
     display = "block" if options["display_mode"] else "inline"
+    bare = re.sub(r"\\.", "", tex)
+    if bare.count("{") != bare.count("}"):
+        raise ValueError(f"The braces do not match, in the formula {tex}")
     try:
         known = re.sub(r"\\(arg|Pr)(?![A-Za-z])", r"\\operatorname{\1}", tex)
         formula = convert_to_element(known.replace("{aligned}", "{split}"), display=display)

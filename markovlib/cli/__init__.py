@@ -23,10 +23,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         return int(options.run(options))
     except (ModuleNotFoundError, OSError, ValueError) as error:
-        print(f"markovlib: {error}", file=sys.stderr)
+        print(f"markovlib: {_cause(error)}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return commands.INTERRUPTED
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}."
+    return str(error)
 
 
 def seconds(text: str) -> float:

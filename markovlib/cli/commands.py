@@ -119,7 +119,7 @@ def _interruptible() -> Iterator[Event]:
 
 def _feedback(work: ProblemSet, graded: Sequence[Grade]) -> dict[str, str]:
     files: dict[str, str] = {}
-    for grade in graded:
+    for grade in (grade for grade in graded if grade.files):  # so an earlier run's pages stay
         stem = "-".join(words(grade.student.name))[-80:] or "student"
         names = (f"{stem}-{n}.html" if n > 1 else f"{stem}.html" for n in count(1))
         files[next(name for name in names if name not in files)] = pages.feedback(work, grade)

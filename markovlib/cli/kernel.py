@@ -3,6 +3,7 @@
 import ast
 import json
 import os
+import re
 import subprocess
 import time
 from collections.abc import Iterator
@@ -41,7 +42,10 @@ class Kernel:
     def run(self, source: str, timeout: float = STARTUP) -> str | None:
         """Run some code. Returns the error that it raised, if any."""
         reply = self._request(source, timeout)
-        return f"{reply['ename']}: {reply['evalue']}" if reply["status"] == "error" else None
+        if reply["status"] != "error":
+            return None
+        message = re.sub(r" \(\d+\.py, line \d+\)$", "", reply["evalue"])  # IPython's own file
+        return f"{reply['ename']}: {message}".removesuffix(": ")
 
     def new_verdicts(self) -> dict[str, Verdict]:
         """What `check` has said since we last asked, for each exercise."""

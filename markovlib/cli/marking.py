@@ -17,6 +17,10 @@ from markovlib.exercises.checker import Verdict
 from markovlib.exercises.checker.exercise import UNANSWERED
 
 INTERRUPTED = "Not marked, because the marking was interrupted."
+WRONG_SHEET = (
+    "This is not the student's sheet for this problem set. It may be a friend's copy, "
+    "other homework, or from before the set was changed."
+)
 
 Lost = dict[tuple[str, str], str]  # why a statement hung or crashed, by its place and its code
 
@@ -33,6 +37,8 @@ def mark_all(
     def mark(it: Submission) -> Marked:
         if it.problem:
             return Marked(it.path, it.name, problems=[it.problem])
+        if stop.is_set():
+            return Marked(it.path, it.name, problems=[INTERRUPTED])
         try:
             return _mark_against(work, it, timeout, stop)
         except kernel.Stopped:
@@ -55,7 +61,9 @@ def _mark_against(work: ProblemSet | None, it: Submission, timeout: float, stop:
     marked = _mark(it, sheet.items, timeout, stop)
     marked.verdicts = {id: marked.verdicts[id] for id in work.points}
     if it.sheet_code not in ("", sheet.code):
-        marked.problems.append("This sheet has other questions or numbers than it was marked on.")
+        marked.problems.append(WRONG_SHEET)
+    elif it.sheet_code:
+        marked.problems += scripts.misplaced(it, sheet.items)
     return marked
 
 
@@ -73,6 +81,7 @@ def _mark(submission: Submission, items: list[Item], timeout: float, stop: Event
                 run = _Run(python, marked, lost, timeout)
                 for part in parts:
                     run.part(part)
+                run.try_again(parts)
             return marked
     raise kernel.Stopped
 
@@ -102,6 +111,16 @@ class _Run:
         for id, verdict in given.items():
             if _outweighs(verdict, self.marked.verdicts.get(id)):
                 self.marked.verdicts[id], self.marked.answers[id] = verdict, part.source
+
+    def try_again(self, parts: Sequence[Part]) -> None:
+        """A function on a sheet may call a helper that is defined further down."""
+        for item in self.marked.items:
+            early = "NameError" in self.marked.verdicts[item.id].message
+            if early and item.number and item.question.exercise.kind == "function":
+                for part in [part for part in parts if item.id in part.answers][-1:]:
+                    self.part(
+                        part._replace(statements=[], answers={item.id: part.answers[item.id]})
+                    )
 
     def _execute(self, part: Part, statement: Statement, given: dict[str, Verdict]) -> str | None:
         """Run a statement, and add its verdicts to `given`. Returns how it failed, if it did."""

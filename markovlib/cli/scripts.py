@@ -19,6 +19,7 @@ from markovlib.exercises.context import changed
 CHECK = re.compile(r"""^[^#\n]*?\bcheck\(\s*(?:id\s*=\s*)?["']([^"']+)["']""", re.MULTILINE)
 ASSIGNED = re.compile(r"^(?:def +|class +)?(\w+)\s*[=(:]", re.MULTILINE)
 INSTALLS = re.compile(r"^([ \t]*)[%!].*\b(?:pip3?|conda|mamba|apt|apt-get)\b.*install.*", re.M)
+WATCHES = re.compile(r"\A\s*%%(?:time|timeit|capture|prun)\b.*")  # these only watch a cell run
 
 
 class Statement(NamedTuple):
@@ -64,6 +65,16 @@ def unknown(submission: Submission) -> Iterator[str]:
             yield f"The export answers {id[:60]!r}, which this markovlib does not have."
 
 
+def misplaced(sheet: Submission, items: Sequence[Item]) -> Iterator[str]:
+    """The questions whose variable is gone, so that an answer under another name would be lost."""
+    found = parts(sheet, items)
+    seen = {id for part in found for id in part.answers}
+    seen |= {id for part in found for statement in part.statements for id in statement.checks}
+    for item in items:
+        if item.id not in seen:
+            yield f"Nothing is named {item.variable}, so answer {item.number} was not found."
+
+
 def _cells(cells: Sequence[Cell], items: Sequence[Item]) -> Iterator[Part]:
     # A sheet has its own variables, but the same question may be answered in its chapter.
     places = [(i, name) for i in items for name in {i.variable, i.question.exercise.name}]
@@ -97,7 +108,7 @@ def _statements(source: str, variables: set[str]) -> Iterator[Statement]:
 
     source = INSTALLS.sub(r"\1pass", re.sub(r"\r\n?", "\n", source))  # it would alter our Python
     try:
-        python = TransformerManager().transform_cell(source)
+        python = TransformerManager().transform_cell(WATCHES.sub("", source))
         nodes = ast.parse(python).body
     except (SyntaxError, ValueError):
         yield Statement(source, CHECK.findall(source), [*variables & {*ASSIGNED.findall(source)}])

@@ -15,7 +15,9 @@ from typing import Any
 
 from markovlib.cli.book import Cell, cells_of
 
-CLUTTER = re.compile(r"\..*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini")
+CLUTTER = re.compile(
+    r"\._.*|\.(?!.*\.(ipynb|json|zip)$).*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini"
+)
 PROGRESS_FORMAT, PROGRESS_VERSIONS = "markov-book-progress", (1, 2)
 MAX_UNZIPPED = 2 * 10**9  # bytes
 MAX_NESTING = 3  # zips in zips

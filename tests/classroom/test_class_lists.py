@@ -1,6 +1,7 @@
 import pytest
 
-from markovlib.classroom.students import Student, named_in, read_class
+from markovlib.classroom.class_list import read_class
+from markovlib.classroom.students import Student, named_in
 
 NAMES = ["Zoë O'Neil", "David Li"]
 
@@ -21,6 +22,10 @@ def listed(tmp_path):
         "Zoë O'Neil\nDavid Li",
         "\r\n Zoë  O'Neil \r\n\r\nDavid Li,\r\n",
         "Name\nZoë O'Neil\nDavid Li\n",
+        "Name,Surname\nZoë,O'Neil\nDavid,Li\n",
+        "First name,Name\nZoë,O'Neil\nDavid,Li\n",
+        "Name,Surname\nZoë O'Neil,O'Neil\nDavid Li,Li\n",
+        'Student,ID\n   Points Possible,\nZoë O\'Neil,1\nDavid Li,2\n"Student, Test",3',
         "id,name\n1,Zoë O'Neil\n,\n2,David Li\n",
         "Class of 2027;;\n\nFirst name;Surname;Group\nZoë;O'Neil;A, B\nDavid;Li\n",
         "Last Name\tFirst Name\tUsername\nO'Neil\tZoë\tzo\nLi\tDavid\tdl\n",
@@ -41,6 +46,8 @@ def test_namesakes_are_told_apart_by_their_ids(listed):
     assert [s.name for s in students] == ["Wei Li (s1001)", "Wei Li (s1002)", "Ann"]
     assert named_in("Wei Li_77_file/wei-li-s1002.ipynb", students) == students[1]
     assert named_in("Wei Li", students) is None
+    students = listed("name,id\nWei Li,71\nWei Li,72")
+    assert named_in("liwei_72_5501_hw.ipynb", students) == students[1]
 
 
 @pytest.mark.parametrize(
@@ -69,6 +76,12 @@ def test_an_unclear_list_is_refused(listed, text, cause):
         ("LEE, Ann (1).ipynb", "Ann Lee"),
         ("அருண்.ipynb", "அருண்"),
         ("week 2/joann-lee.ipynb", None),
+        ("hw_2026_AnnLee.ipynb", "Ann Lee"),
+        ("zo4421 final.ipynb", "Zoë O'Neil"),
+        ("Lukasz Sorensen.ipynb", "Łukasz Sørensen"),
+        ("Lina Khan_77_file/hw.ipynb", None),
+        ("lina-khan.ipynb", None),
+        ("lina_77_hw.ipynb", "Li Na"),
     ],
 )
 def test_a_path_names_its_student(path, name):
@@ -76,5 +89,6 @@ def test_a_path_names_its_student(path, name):
         Student("Zoë O'Neil", {"email": "zo4421@uni.test"}),
         Student("Ann Lee", {"id": "2"}),
     ]
-    students += [Student("Ann Lee Smith"), Student("அருண்")]
+    students += [Student("Ann Lee Smith"), Student("அருண்"), Student("Łukasz Sørensen")]
+    students += [Student("Li Na", {"id": "2026"})]
     assert named_in(path, students) == (name and Student(name))

@@ -10,10 +10,12 @@ from bs4 import BeautifulSoup
 from handing_in import CODE, FIRST, SECOND, export, notebook, solved, table, write
 
 from markovlib.classroom import problem_set, typesetting
+from markovlib.classroom.grades import share
 from markovlib.classroom.questions import book_questions
 from markovlib.classroom.students import ANYONE, Student
 from markovlib.cli import main
 from markovlib.exercises import drills
+from markovlib.exercises.checker.worksheet import Marked
 from markovlib.exercises.notebook import CHAPTERS
 
 GUIDE = (CHAPTERS / "instructors.md").read_text(encoding="utf-8")
@@ -86,15 +88,17 @@ def test_a_class_gets_its_own_numbers_its_points_and_its_feedback(capsys):
     status, rows = table(capsys, "--set", "hw.toml", "in", "--feedback", "notes")
     assert status == 1 and {row["maximum"] for row in rows} == {"12.5"}
     copied = rows.pop(1)
-    assert float(copied["points"]) < 6 and "another student's" in copied["problems"]
+    assert float(copied["points"]) < 6 and "also names Ann Lee" in copied["problems"]
     assert [(row["student"], row["id"], row["points"], row["problems"][:11]) for row in rows] == [
-        ("Ann Lee", "s1001", "12.5", ""),
+        ("Ann Lee", "s1001", "12.5", "ann-lee.ipy"),
         ("'=Cy", "s1003", "4", ""),
         ("Di Wu", "s1004", "", "Not read: i"),
         ("Ed Po", "s1005", "0", "No file was"),
         (str(Path("in/who.ipynb")), "", "1", "Neither the"),
     ]
-    assert len(list(Path("notes").iterdir())) == 6
+    assert (
+        len(list(Path("notes").iterdir())) == 5
+    )  # none for Ed, which might replace an earlier one
     assert "12.5 of 12.5 points" in text_of("notes/ann-lee.html")
     assert "Bob <b>Ray" in text_of("notes/bob-b-ray.html")
     assert "The first wrong cell" in text_of("notes/bob-b-ray.html")
@@ -120,7 +124,8 @@ def test_a_drill_with_other_numbers_earns_nothing_and_a_changed_set_is_noticed(c
     assert [row["points"] for row in table(capsys, "--set", "hw.toml", "in")[1]] == ["7", "6"]
     set_work('title = "Week 2"\nseed = 7')
     _, (a, b) = table(capsys, "--set", "hw.toml", "in")
-    assert "other questions or numbers" in a["problems"] and b["points"] == "0"
+    assert "not the student's sheet" in a["problems"]
+    assert b["points"] == "0" and "other numbers" in b["problems"]
 
 
 def test_a_students_numbers_are_the_same_in_every_release():
@@ -142,6 +147,62 @@ def test_answers_differ_in_a_class_and_a_sheet_outlives_a_change_of_the_list(cap
     assert "--set" in table(capsys, "a.ipynb")[1][0]["problems"]
 
 
+def test_a_sheet_outlives_the_coming_and_going_of_a_namesake(capsys):
+    alone, both = "name,id\nWei Li,71\n", "name,id\nWei Li,72\nWei Li,71\n"
+    for before, after in [(both, alone), (alone, both)]:
+        Path("class.csv").write_text(before)
+        work = set_work('class = "class.csv"', f"[points]\n{DRILL} = 1")
+        name = "wei-li-71.ipynb" if before == both else "wei-li.ipynb"
+        filled_in(f"hw/students/{name}", work.sheet(work.students[-1]).items, name)
+        Path("class.csv").write_text(after)
+        rows = table(capsys, "--set", "hw.toml", name)[1]
+        assert rows[-1]["points"] == "1"
+    assert "may be Wei Li (72) or Wei Li (71)" in rows[-1]["problems"]
+    assert all("names them too" in row["problems"] for row in rows[:2])
+
+
+def test_a_file_in_a_doubtful_row_says_so(capsys):
+    set_work('class = "class.csv"', f"[points]\n{FIRST.id} = 1")
+    export(Path("in/Ann Lee and Di Wu.json"), {})
+    export(Path("in/ed-po.json"), {}, name="Ted Poe")
+    export(Path("in/s1002.json"), {}, name="Bob")
+    assert [row["problems"] for row in table(capsys, "--set", "hw.toml", "in")[1]] == [
+        "Ann Lee and Di Wu.json also names Di Wu.",
+        "",
+        "No file was found for this student.",
+        "No file was found for this student. | "
+        "Ann Lee and Di Wu.json names them too, but is in the row of Ann Lee.",
+        "The name in ed-po.json is Ted Poe.",
+    ]
+
+
+def test_a_slip_of_form_costs_nothing_or_is_reported(capsys):
+    points = f"{DRILL} = 1\ncount-pairs = 1\nafter-the = 1\n{CODE.id} = 1\n{FIRST.id} = 1"
+    sheet = set_work("exam = true", f"[points]\n{points}").sheet(ANYONE)
+    rows = sheet.items[0].question.exercise.answer
+    notebook(
+        Path("a.ipynb"),
+        f'sheet_code = "{sheet.code}"',
+        f"answer_1 = {rows[:-1]!r}",
+        "def count_pairs(words):\n    return at_least_0(len(words) - 1)",
+        "answer3 = 2 / 3",
+        f"%%time\n{CODE.typed}",
+        "answer_5 = 'no idea'",
+        "def at_least_0(n):\n    return max(n, 0)",
+    )
+    _, [row] = table(capsys, "--set", "hw.toml", "a.ipynb")
+    assert float(row[DRILL]) == pytest.approx(1 - 1 / len(rows), abs=0.01)
+    assert (row["count-pairs"], row[CODE.id]) == ("1", "1")
+    assert [problem[:26] for problem in row["problems"].split(" | ")] == [
+        "Nothing is named answer_3,",
+        "Answer 5 could not be mark",
+    ]
+
+
+def test_a_cell_that_only_carries_an_error_earns_half():
+    assert share(Marked("wrong", "", marks=("right", "wrong", "carried", "blank"))) == 1.5 / 4
+
+
 def test_the_guides_problem_set_works_and_nothing_is_overwritten(capsys):
     Path("week2.toml").write_text(re.findall(r"```toml\n(.*?)```", GUIDE, re.DOTALL)[0])
     assert main(["sheet", "week2.toml"]) == main(["sheet", "week2.toml"]) == 0
@@ -156,6 +217,8 @@ def test_the_guides_problem_set_works_and_nothing_is_overwritten(capsys):
     [
         ("", "nothing is set"),
         ("title = “Week”", "straight"),
+        (r'title = "C:\Users"', "single quotes"),
+        (rf'title = "$\frac12$"{chr(10)}points.{DRILL} = 1', "single quotes"),
         ("titel = 'x'", "Did you mean 'title'"),
         (f"{DRILL} = 1", "go under"),
         ("exam = 'yes'", "exam = true"),
@@ -178,7 +241,12 @@ def test_a_faulty_set_is_refused_with_its_cause(text, cause, capsys):
         ("nothing", "Line 4: QUESTIONS"),
         ("7", "must define QUESTIONS"),
         (f"Number(id='{DRILL}', answer=1)", "has this id"),
-        ("Number(id='x', answer='many')", "its own answer is not accepted"),
+        ("Number(id='x', answer='2/3')", "with no quotes"),
+        ("Number(id='x', answer=1, mistakes=Mistake(2, ''))", "must be a list"),
+        ("Matrix(id='x', answer=['many'])", "its own answer is not accepted"),
+        ("Choice(id='x', answer='A', mistakes=[Mistake('B', '')])", "lower case"),
+        ("Function(id='x', answer=f, cases=[(1,)])", "cases must be a function"),
+        ("Function(id='x', answer=f, cases=lambda rng: [(None,)])", "returns nothing"),
         ("Choice(id='x', answer='a')", "other letters"),
         ("Function(id='x', answer=lambda: 1, cases=lambda rng: [()])", "with def"),
         ("Function(id='x', answer=f, cases=lambda rng: [1, 2])", "tuples of arguments"),
@@ -200,7 +268,7 @@ def test_text_stays_text_beside_maths():
     assert not soup.select("b, s") and soup.text.startswith("<b>x</b> costs $5 and P(<s>∣a)<1")
 
 
-@pytest.mark.parametrize("tex", [r"\left(x", r"x^", r"\nosuch x"])
+@pytest.mark.parametrize("tex", [r"\left(x", r"x^", r"\nosuch x", r"\text{the)"])
 def test_a_formula_that_cannot_be_typeset_is_named(tex):
     with pytest.raises(ValueError, match=re.escape(tex)):
         typesetting.blocks(f"${tex}$")

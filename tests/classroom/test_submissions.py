@@ -50,13 +50,17 @@ def test_zips_are_opened_and_their_clutter_is_left_out():
     work = notebook(Path("a.ipynb")).read_bytes()
     inner = zipped("inner.zip", {"hw.ipynb.txt": work, "__MACOSX/._hw": "", "../up.ipynb": work})
     members = {"ann/hw.ZIP": inner, "bob/hw.zip": inner[:40], "cy.zip": zipped("none.zip", {})}
-    zipped("class.zip", members | {"di/.ipynb_checkpoints/a.ipynb": work, "di/a.py": ""})
+    zipped(
+        "class.zip",
+        members | {"di/.ipynb_checkpoints/a.ipynb": work, "di/a.py": "", "ed/.a.ipynb": work},
+    )
     assert {path: problem[:17] for path, problem in found("class.zip").items()} == {
         "class.zip/ann/hw.ZIP/hw.ipynb.txt": "",
         "class.zip/ann/hw.ZIP/up.ipynb": "",
         "class.zip/bob/hw.zip": "The zip is corrup",
         "class.zip/cy.zip": "The zip is empty.",
         "class.zip/di/a.py": "Not read: it is n",
+        "class.zip/ed/.a.ipynb": "",
     }
 
 

@@ -190,6 +190,8 @@ class Worksheet(Exercise):
     def _read(self, answer: Any) -> tuple[dict[Place, Any], dict[Place, Mark], list[str]]:
         """The entries that can be read, a first mark for every cell, and what cannot be read."""
         typed = _flat(answer)
+        if isinstance(answer, list) and _lengths(answer) == _lengths(self.answer)[: len(answer)]:
+            typed += [...] * (len(self.places) - len(typed))  # the last rows were left out
         if len(typed) != len(self.places):
             raise Unreadable(
                 f"The grid has {len(self.places)} cells, but you gave {len(typed)}. Give a list "
@@ -255,7 +257,7 @@ def _diagnosis(given: Any, exact: Step, step: Step) -> str:
 def _later(marks: tuple[Mark, ...]) -> str:
     carried, wrong = marks.count("carried"), marks.count("wrong") - 1
     notes = [
-        (carried, "only carry an error forward, and are not counted", "only carries it forward"),
+        (carried, "only carry an error forward", "only carries it forward"),
         (wrong, "have errors of their own", "has an error of its own"),
     ]
     return "".join(
@@ -269,6 +271,10 @@ def _flat(answer: Any) -> list[Any]:
     if isinstance(answer, str) or not isinstance(answer, Iterable):
         return [answer]
     return [entry for part in answer for entry in _flat(part)]
+
+
+def _lengths(rows: list[Any]) -> list[int | None]:
+    return [len(row) if isinstance(row, list) else None for row in rows]
 
 
 def _name(place: Place) -> str:
