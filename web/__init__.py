@@ -13,9 +13,9 @@ from web import (
     downloads,
     exercises,
     figures,
+    listings,
+    notebook,
     page,
-    practice,
-    progress,
     punctuation,
     slides,
 )
@@ -26,20 +26,18 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("env-get-outdated", every_page)
     app.setup_extension("sphinx.ext.githubpages")  # writes .nojekyll, or _static is not served
     app.setup_extension("web.search")
-    app.connect("source-read", cells.present)
-    app.connect("source-read", exercises.present)
-    app.connect("source-read", figures.hide_plumbing)
+    notebook.edit_as_read(
+        app, cells.present, exercises.present, figures.hide_plumbing, boxes.present
+    )
     app.connect("source-read", downloads.name_the_wheel)
-    app.connect("source-read", boxes.present)
     app.add_directive("box", boxes.BoxDirective)
     app.connect("doctree-read", boxes.offer_anchors)
     app.connect("doctree-resolved", boxes.number)
     app.connect("doctree-resolved", punctuation.bind)
     app.add_transform(figures.InlineFigures)
-    app.add_directive("exercise-list", progress.ExerciseList)
-    app.connect("doctree-resolved", progress.fill_list)
-    app.add_directive("drill-review", practice.DrillReview)
-    app.connect("doctree-resolved", practice.fill_review)
+    for name in listings.CLASSES:
+        app.add_directive(name, listings.Listing)
+    app.connect("doctree-resolved", listings.fill)
     app.add_directive("textbook", api.TextbookCode)
     app.connect("autodoc-skip-member", api.is_bare_field)
     app.connect("autodoc-process-docstring", api.link_to_textbook)

@@ -1,14 +1,14 @@
 """Boxes and captions: plain Markdown cells that the site styles, numbers and gives an anchor."""
 
-import json
 import re
 from collections import Counter
-from pathlib import Path
 from typing import NamedTuple
 
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
+
+from web.notebook import Cells
 
 NUMBERED = ("Definition", "Algorithm", "Worked example", "Pitfall", "Proof")
 KINDS = (*NUMBERED, "Before you start", "Key formulas")
@@ -40,14 +40,11 @@ def box_in(markdown: str) -> Box | None:
     return None
 
 
-def present(app: Sphinx, page: str, source: list[str]) -> None:
-    """Turn each such cell into a `box` directive, as Sphinx reads the notebook."""
-    if Path(app.env.doc2path(page)).suffix == ".ipynb":
-        notebook = json.loads(source[0])
-        for cell in notebook["cells"]:
-            if cell["cell_type"] == "markdown" and (box := box_in("".join(cell["source"]))):
-                cell["source"] = f"{FENCE}{{box}} {box.kind}: {box.title}\n\n{box.body}\n{FENCE}"
-        source[0] = json.dumps(notebook)
+def present(page: str, cells: Cells) -> None:
+    """Turn each such cell into a `box` directive."""
+    for cell in cells:
+        if cell["cell_type"] == "markdown" and (box := box_in("".join(cell["source"]))):
+            cell["source"] = f"{FENCE}{{box}} {box.kind}: {box.title}\n\n{box.body}\n{FENCE}"
 
 
 class BoxDirective(SphinxDirective):

@@ -1,21 +1,18 @@
 """Describes a notebook's code cells to the page, which lets a reader edit and run them."""
 
 import hashlib
-import json
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
-
-from sphinx.application import Sphinx
 
 from markovlib.exercises import find
 from markovlib.exercises.notebook import posed_in
 from markovlib.markup import tag
 from web.boxes import box_in
 from web.browser.needs import steps_of
-from web.exercises import cells_on
 from web.figures import is_plumbing
+from web.notebook import Cells
 
 
 def is_lab(page: str) -> bool:
@@ -53,20 +50,14 @@ def _keyed(cells: Sequence[Mapping[str, Any]]) -> Iterator[dict[str, Any]]:
             yield {"key": key, "id": cell["id"], "original": source}
 
 
-def present(app: Sphinx, page: str, source: list[str]) -> None:
+def present(page: str, cells: Cells) -> None:
     """Tag each cell with its id, which becomes a class, and put a bar under the title."""
-    if Path(app.env.doc2path(page)).suffix != ".ipynb":
-        return
-    notebook = json.loads(source[0])
-    for cell in notebook["cells"]:
+    for cell in cells:
         cell["metadata"].setdefault("tags", []).append(cell["id"])
-    if described := describe(notebook["cells"]):
-        first = notebook["cells"][0]
-        title, _, rest = "".join(first["source"]).partition("\n")
+    if described := describe(cells):
+        title, _, rest = "".join(cells[0]["source"]).partition("\n")
         count = sum("kind" in cell for cell in described)
-        bar = _bar(page, count, deck_of(page, cells_on(app.env, page)))
-        first["source"] = f"{title}\n\n{bar}\n\n{rest}"
-    source[0] = json.dumps(notebook)
+        cells[0]["source"] = f"{title}\n\n{_bar(page, count, deck_of(page, cells))}\n\n{rest}"
 
 
 def _bar(page: str, count: int, deck: str | None) -> str:

@@ -1,38 +1,19 @@
 """Sets each exercise of a notebook in a box, with its hints and its solution folded away."""
 
-import json
 from collections import Counter
 from html import escape
-from pathlib import Path
-from typing import Any
 
 from docutils import nodes
-from sphinx.application import Sphinx
-from sphinx.environment import BuildEnvironment
 
 from markovlib.exercises import find
 from markovlib.exercises.notebook import QUESTION, Posed, posed_in
+from web.notebook import Cells
 
 CODE_KINDS = ("function", "table")
 
 
-def cells_on(env: BuildEnvironment, page: str) -> list[dict[str, Any]]:
-    """A page's cells as they are stored, or none if it is not a notebook."""
-    path = Path(env.doc2path(page))
-    return json.loads(path.read_bytes())["cells"] if path.suffix == ".ipynb" else []
-
-
-def posed_on(env: BuildEnvironment, page: str) -> list[Posed]:
-    return list(posed_in(cells_on(env, page)))
-
-
-def present(app: Sphinx, page: str, source: list[str]) -> None:
-    """Rewrite a notebook as Sphinx reads it."""
-    if not (exercises := posed_on(app.env, page)):
-        return
-    notebook = json.loads(source[0])
-    cells = notebook["cells"]
-    starters, seen = {posed.cell: posed for posed in exercises}, Counter[str]()
+def present(page: str, cells: Cells) -> None:
+    starters, seen = {posed.cell: posed for posed in posed_in(cells)}, Counter[str]()
     for i, cell in enumerate(cells):
         if question := QUESTION.fullmatch("".join(cell["source"])):
             kind, _, difficulty = question["lead"].partition(" ")
@@ -43,7 +24,6 @@ def present(app: Sphinx, page: str, source: list[str]) -> None:
                 cells[i + 1]["metadata"]["tags"] = ["remove-cell"]
             else:
                 cell["source"] = _open_problem(question["title"], question["text"], label)
-    source[0] = json.dumps(notebook)
 
 
 def _open_problem(title: str, text: str, label: str) -> str:

@@ -1,17 +1,16 @@
 """Puts drawings into the page itself, where they follow its theme and keep their descriptions."""
 
-import json
 import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from docutils import nodes
-from sphinx.application import Sphinx
 from sphinx.transforms import SphinxTransform
 
 from markovlib.exercises.notebook import DRILL
 from web.browser.pictures import legible
+from web.notebook import Cells
 
 EXPLORER_CELL = re.compile(r"from markovlib\.explore\.\w+ import (\w+)\s+\1\s*")
 
@@ -20,14 +19,10 @@ def is_plumbing(cell: Mapping[str, Any]) -> bool:
     return any(kind.fullmatch("".join(cell["source"])) for kind in (EXPLORER_CELL, DRILL))
 
 
-def hide_plumbing(app: Sphinx, page: str, source: list[str]) -> None:
+def hide_plumbing(page: str, cells: Cells) -> None:
     """A cell that only fetches an explorer or a drill teaches nothing, so only its output shows."""
-    if Path(app.env.doc2path(page)).suffix == ".ipynb":
-        notebook = json.loads(source[0])
-        for cell in notebook["cells"]:
-            if is_plumbing(cell):
-                cell["metadata"]["tags"] = ["remove-input"]
-        source[0] = json.dumps(notebook)
+    for cell in filter(is_plumbing, cells):
+        cell["metadata"]["tags"] = ["remove-input"]
 
 
 class InlineFigures(SphinxTransform):

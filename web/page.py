@@ -12,8 +12,7 @@ from sphinx.errors import ExtensionError
 from sphinx.util import logging
 
 from web import cells, downloads, runtime
-from web.exercises import cells_on, posed_on
-from web.practice import drills_on
+from web.notebook import cells_on, drills_on, posed_on
 
 FOLDER = "book"  # under _static
 UNUSED = ("thebe", "togglebutton", "design-tabs", "sphinx-design")  # Jupyter Book always adds them

@@ -7,7 +7,7 @@ from sphinx.application import Sphinx
 
 from web import cells, page, runtime
 from web.built import article_of
-from web.exercises import cells_on
+from web.notebook import cells_on
 from web.slides.outline import outline
 
 HERE = Path(__file__).parent

@@ -1,4 +1,4 @@
-"""The `exercise-list` directive: every exercise of the book, for the progress page."""
+"""The lists that span the book: `exercise-list` for progress, and `drill-review` for review."""
 
 from collections.abc import Iterator
 
@@ -7,23 +7,36 @@ from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
 from markovlib.markup import Markup, tag
-from web.exercises import posed_on
+from web.notebook import drills_on, posed_on
+
+CLASSES = {"exercise-list": "ml-progress", "drill-review": "ml-review"}
 
 
-class ExerciseList(SphinxDirective):
+class Listing(SphinxDirective):
     """An empty container, to be filled once every page has been read."""
 
     def run(self) -> list[nodes.Node]:
-        return [nodes.container(classes=["ml-progress"])]
+        return [nodes.container(classes=[CLASSES[self.name]])]
 
 
-def fill_list(app: Sphinx, doctree: nodes.document, here: str) -> None:
+def fill(app: Sphinx, doctree: nodes.document, here: str) -> None:
     for container in doctree.findall(nodes.container):
         if "ml-progress" in container["classes"]:
-            container.append(nodes.raw(text="".join(_chapters(app, here)), format="html"))
+            container.append(nodes.raw(text="".join(_exercises(app, here)), format="html"))
+        elif "ml-review" in container["classes"]:
+            container.append(nodes.raw(text=_chapters_with_drills(app), format="html"))
 
 
-def _chapters(app: Sphinx, here: str) -> Iterator[Markup]:
+def _chapters_with_drills(app: Sphinx) -> str:
+    choices = (
+        tag("label", tag("input", type="checkbox", value=page), app.env.titles[page].astext())
+        for page in app.env.collect_relations()
+        if drills_on(app.env, page)
+    )
+    return tag("fieldset", tag("legend", "Chapters to review"), *choices).replace("</input>", "")
+
+
+def _exercises(app: Sphinx, here: str) -> Iterator[Markup]:
     for page in app.env.collect_relations():  # in reading order
         address = app.builder.get_relative_uri(here, page)
         items = [
