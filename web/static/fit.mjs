@@ -28,7 +28,7 @@ function chooseLayout(slide, layouts, high) {
   for (const layout of layouts) {
     if (layout.includes("tall") && best.zoom >= LEGIBLE) break; // it displaces the title
     slide.dataset.layout = layout;
-    const low = Math.max(SMALLEST, best.zoom * WORTH_A_CHANGE);
+    const low = Math.max(SMALLEST, best.zoom * (best.zoom < 1 ? 1 : WORTH_A_CHANGE));
     if (!best.zoom || (low < high && fits(slide, low))) best = { layout, zoom: fit(slide, low, high) };
   }
   slide.dataset.layout = best.layout;

@@ -10,9 +10,12 @@ const COST_OF_EXCESS = 20; // of twice the words or blocks, which only a firm bo
 
 export function paginate(topic) {
   const body = topic.querySelector(".ml-body");
+  const dropRemarksWhile = (test) => {
+    while (body.lastElementChild.matches(".is-spare") && test(body)) body.lastElementChild.remove();
+  };
+  dropRemarksWhile(isWordy);
   if (isCrowded(body) && squeeze(topic, body)) return;
-  // A remark on a table or formula is worth nothing on another slide.
-  while (body.lastElementChild.matches(".is-spare") && isCrowded(body)) body.lastElementChild.remove();
+  dropRemarksWhile(isCrowded); // a remark on a table or formula is worth nothing on another slide
   const blocks = [...body.children];
   const starts = bestStarts(blocks, body.clientHeight - SLACK);
   const slides = starts.map((start, i) => {
@@ -32,7 +35,7 @@ const isCrowded = (body) => bestStarts([...body.children], body.clientHeight - S
 /** Keep a topic on one slide if it can be, with a narrow table beside the text or with smaller type. */
 function squeeze(topic, body) {
   const layout = ["compact", "aside"][body.querySelectorAll(".is-exhibit").length];
-  if (!layout || sum([...body.children].map(wordsIn)) > MAX_WORDS) return false;
+  if (!layout || isWordy(body)) return false;
   topic.dataset.layout = layout;
   if (body.children.length <= MAX_BLOCKS + 1 && fits(topic, LEGIBLE)) return true;
   delete topic.dataset.layout;
@@ -40,7 +43,7 @@ function squeeze(topic, body) {
   return false;
 }
 
-const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
+const isWordy = (body) => [...body.children].reduce((sum, block) => sum + wordsIn(block), 0) > MAX_WORDS;
 const wordsIn = (block) => (block.matches(".is-line") && block.textContent.match(/[a-z’]+/gi)?.length) || 0;
 
 /** Where each slide starts, so that they are few, evenly filled and parted at weak bonds. */
