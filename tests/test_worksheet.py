@@ -60,3 +60,9 @@ def test_an_unknown_drill_or_a_bad_seed_is_explained():
         drill("forward-trelis")
     with pytest.raises(TypeError, match="seed must be a whole number"):
         drill("forward-trellis", seed="7")
+
+
+@pytest.mark.parametrize(("how", "guessed"), [("log 1.32", True), ("0.4 × 0.7", False)])
+def test_the_base_of_a_logarithm_is_blamed_only_where_there_is_one(how, guessed):
+    posed = Drill("toy", "", "", lambda _: Draw([], lambda s: s.cell("x", "", 0.28, how), {}))
+    assert ("base 2" in posed.pose(0).check([0.1216]).message) == guessed

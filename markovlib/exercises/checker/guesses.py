@@ -13,6 +13,7 @@ from markovlib.probability import Floats
 NEAR = 0.006  # a reader's three significant digits
 FIGURE = r"\\[dt]?frac\{[\d.]+\}\{[\d.]+\}|\d+(?:(?:\{,\}|,)\d{3})*(?:\.\d+)?(?:/\d+)?"
 PRODUCT = re.compile(rf"(?:{FIGURE})(?:\s*(?:\\times|×)\s*(?:{FIGURE}))+")
+TAKES_LOGS = re.compile(r"log|ln|exp|e\^")
 
 SIGN = (
     "The size looks right but the sign does not. Did you lose a minus, or subtract the wrong way?"
@@ -78,6 +79,8 @@ def about_number(given: float, right: float, working: str) -> str:
         return NAN
     whole = right == np.round(right) > 9
     guess = about_values(np.array(given), np.array(right), 0 if whole else _precision(given))
+    if guess == LOG_BASE and working and not TAKES_LOGS.search(working):
+        guess = None  # a coincidence
     return guess or next(_from_working(given, right, working), None) or _size(given, right)
 
 
