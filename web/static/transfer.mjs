@@ -12,7 +12,7 @@ const count = (n, one, many = `${one}s`) => `${n} ${n === 1 ? one : many}`;
 export function transferControls() {
   const name = element("input", { type: "text", autocomplete: "name", maxlength: 100, value: store.readerName() });
   name.addEventListener("input", () => store.setReaderName(name.value));
-  const field = element("label", { class: "ml-live ml-buttons" }, "Your name, if you will hand the file in", name);
+  const field = element("label", { class: "ml-name ml-buttons" }, "Your name, if you will hand the file in", name);
   const buttons = element(
     "div",
     { class: "ml-buttons" },
