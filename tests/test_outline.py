@@ -92,6 +92,11 @@ def test_running_text_gives_only_its_terms_and_what_they_depend_on():
     assert (topic.title, texts(topic)) == ("Rain", ["Water falls.", "This is rain."])
 
 
+def test_the_terms_of_two_paragraphs_are_two_topics():
+    found = topics("<p>Water is <strong>wet</strong>.</p><p>Ice is <strong>cold</strong>.</p>")
+    assert [topic.title for topic in found] == ["Wet", "Cold"]
+
+
 def test_a_term_that_has_a_box_is_defined_once():
     found = topics("<p>We call it <strong>wet</strong>.</p>" + box("definition", "<p>Damp.</p>"))
     assert [topic.kind for topic in found] == ["definition"]

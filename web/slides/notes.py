@@ -33,20 +33,17 @@ def notes(elements: Sequence[Tag]) -> Iterator[Note]:
     """Each thing shown has the sentences that lead to it, and those that remark on it."""
     elements = [e for e in elements if not has_class(e, "cell") or e.select(".cell_output")]
     unused = [[], *map(_paragraph, elements), []]  # so that each element has two neighbours
-    defined: list[Block] = []
     for i, element in enumerate(elements):
         before, _, after, *beyond = unused[i:]
         shown = _shown(element, before)
         lead = _take_lead(before) if shown else []
-        defined += _definitions(before)
+        if defined := _definitions(before):
+            yield Note(defined)
         if shown:
-            if defined:
-                yield Note(defined)
-            defined = []
             remark = _take_remark(after, leads_on=len(beyond) > 1 and not beyond[0])
             if lead or remark or not has_class(element, "cell"):
                 yield Note([*lead, *shown, *remark])
-    if defined := defined + _definitions(unused[-2]):
+    if defined := _definitions(unused[-2]):
         yield Note(defined)
 
 
