@@ -27,6 +27,7 @@ sphinx:
     language: en
     default_role: code
     autodoc_member_order: bysource
+    autodoc_preserve_defaults: true
     autodoc_typehints: none
     myst_heading_anchors: 3
     nb_merge_streams: true

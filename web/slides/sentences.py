@@ -8,7 +8,7 @@ from bs4 import Tag
 
 END = re.compile(r"(?<!\bMr)(?<!\bMrs)(?<!\bDr)(?<!\be\.g)(?<!\bi\.e)(?<!\bal)[.?!][”’)]?$")
 LEANS_BACK = re.compile(
-    r"(This|That|These|Those|Such|It|Its|He|They|Their|In each|The (other|second|rest))\b"
+    r"(This|That|These|Those|Such|It|Its|He|She|They|Their|In each|The (other|second|rest))\b"
     r"|(So|But|Yet|Instead|And|Then|Both|For example)\b"
     r"|.*\b(this|these|such an?|call (it|them)|does so)\b"
 )
