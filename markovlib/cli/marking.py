@@ -53,23 +53,26 @@ def mark_all(
 
 def _mark_against(work: ProblemSet | None, it: Submission, timeout: float, stop: Event) -> Marked:
     if not work:
-        marked = _mark(it, scripts.expected(it), timeout, stop)
+        items = scripts.expected(it)
+        marked = _mark(it, items, scripts.parts(it, items), timeout, stop)
         if it.sheet_code:
             marked.problems.append("This is a problem set's sheet. For its points, add --set.")
         return marked
     sheet = work.sheet(author(work, it.path, it.name), it.sheet_code)
-    marked = _mark(it, sheet.items, timeout, stop)
+    parts = scripts.parts(it, sheet.items)
+    marked = _mark(it, sheet.items, parts, timeout, stop)
     marked.verdicts = {id: marked.verdicts[id] for id in work.points}
     if it.sheet_code not in ("", sheet.code):
         marked.problems.append(WRONG_SHEET)
     elif it.sheet_code:
-        marked.problems += scripts.misplaced(it, sheet.items)
+        marked.problems += scripts.misplaced(parts, sheet.items)
     return marked
 
 
-def _mark(submission: Submission, items: list[Item], timeout: float, stop: Event) -> Marked:
+def _mark(
+    submission: Submission, items: list[Item], parts: list[Part], timeout: float, stop: Event
+) -> Marked:
     """A statement that hangs or crashes ends a run, and the next run leaves it out."""
-    parts = scripts.parts(submission, items)
     lost: Lost = {}
     while not stop.is_set():
         marked = Marked(submission.path, submission.name, items)

@@ -65,11 +65,10 @@ def unknown(submission: Submission) -> Iterator[str]:
             yield f"The export answers {id[:60]!r}, which this markovlib does not have."
 
 
-def misplaced(sheet: Submission, items: Sequence[Item]) -> Iterator[str]:
+def misplaced(sheet: Sequence[Part], items: Sequence[Item]) -> Iterator[str]:
     """The questions whose variable is gone, so that an answer under another name would be lost."""
-    found = parts(sheet, items)
-    seen = {id for part in found for id in part.answers}
-    seen |= {id for part in found for statement in part.statements for id in statement.checks}
+    seen = {id for part in sheet for id in part.answers}
+    seen |= {id for part in sheet for statement in part.statements for id in statement.checks}
     for item in items:
         if item.id not in seen:
             yield f"Nothing is named {item.variable}, so answer {item.number} was not found."
